@@ -1,0 +1,59 @@
+"""Operations along the last axis of arrays with any leading shape.
+
+Vectors here are short, so call overhead is the whole cost: `dot` with ones is several times
+quicker than `sum`, and `argmin` than `min`.
+"""
+
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+TINY = 1e-300  # added before a logarithm, so that zero stays finite
+
+
+@lru_cache(maxsize=256)
+def ones(length: int) -> Array:
+    vector = np.ones(length)
+    vector.flags.writeable = False
+    return vector
+
+
+def total(values: NDArray[Any]) -> Any:
+    """The sum, shaped to broadcast against `values`."""
+    sums = values.dot(ones(values.shape[-1]))
+    return sums if values.ndim == 1 else sums[..., None]
+
+
+def peak(values: Array) -> Any:
+    """The maximum, shaped to broadcast against `values`."""
+    return values.item(values.argmax()) if values.ndim == 1 else values.max(-1, keepdims=True)
+
+
+def within(values: Array, low: float, high: float) -> bool:
+    """Whether there are values, all from low to high. NaN never is."""
+    return (
+        values.size > 0
+        and low <= values.item(values.argmin())
+        and values.item(values.argmax()) <= high
+    )
+
+
+def normalise(values: Array) -> Array:
+    return values / total(values)
+
+
+def softmax(logits: Array) -> Array:
+    weights = np.exp(logits - peak(logits))
+    return weights / total(weights)
+
+
+def entropy(probabilities: Array) -> Array:
+    """In bits."""
+    return np.abs(
+        (probabilities * np.log2(probabilities + TINY)).dot(ones(probabilities.shape[-1]))
+    )

@@ -1,0 +1,1 @@
+"""The `fusion` command. It needs no ROS."""

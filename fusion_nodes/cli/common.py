@@ -1,0 +1,45 @@
+"""What the subcommands share."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Mapping
+from time import monotonic
+from typing import Any, TypeVar
+
+from fusion_nodes.errors import BadInput
+from fusion_nodes.settings.intent import Settings
+from fusion_nodes.settings.parameters import load_settings
+
+T = TypeVar("T")
+
+
+def settings_from(options: Namespace, kinds: Mapping[str, str] = {}) -> Settings:
+    return load_settings(options.params, dict(map(_assignment, options.set)), kinds)
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    name, equals, value = text.replace(":=", "=", 1).partition("=")
+    if not equals:
+        raise BadInput(f"--set {text}: write NAME=VALUE, as in rule=quantum.")
+    if not value.startswith(("[", "'", '"')):
+        return name.strip(), value.strip()
+    import yaml
+
+    try:
+        return name.strip(), yaml.load(value, yaml.BaseLoader)
+    except yaml.YAMLError:
+        raise BadInput(f"--set {text}: write a list as [a, b].") from None
+
+
+def progress(items: Iterable[T], total: int, what: str) -> Iterator[T]:
+    """Reports on standard error once work takes over a second."""
+    in_place = sys.stderr.isatty() and not sys.stdout.isatty()
+    due, shown = monotonic() + 1, False
+    for done, item in enumerate(items):
+        if monotonic() >= due:
+            due, shown = monotonic() + (0.2 if in_place else 5), True
+            counted = f"{done} of {total}" if total else done
+            print(f"{counted} {what}", end="\r" if in_place else "\n", file=sys.stderr)
+        yield item
+    if shown and in_place:
+        print("\033[K", end="", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Adapters: what a sensor reports, turned into a likelihood over hypotheses."""

@@ -1,0 +1,65 @@
+"""The words that a set of objects answers to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from fusion_nodes.arrays import Array
+from fusion_nodes.cues.keywords import Spotter, words_of
+from fusion_nodes.settings.declare import named_values
+
+Labels = Sequence[Mapping[str, float]]
+
+# A label with this share of an object's best score describes it; a weaker one is only a guess.
+FIRM_SHARE = 0.25
+
+
+class Vocabulary:
+    """Splits labels into terms, so that "phone" and "cellphone" both find "cell_phone"."""
+
+    def __init__(self, labels: Iterable[Iterable[str]], synonyms: Iterable[str] = ()) -> None:
+        self._holders: dict[str, list[tuple[int, str]]] = {}
+        terms: dict[str, tuple[str, ...]] = {}
+        for index, own in enumerate(labels):
+            for label in own:
+                words = tuple(words_of(label))
+                for word in words:
+                    self._holders.setdefault(word, []).append((index, label))
+                    terms[word] = (word,)
+                if words:
+                    terms.setdefault("".join(words), words)
+        for label, others in named_values(synonyms).items():
+            for other in others.split(","):
+                self._add_synonym(terms, words_of(label), words_of(other))
+        self.terms = Spotter(terms)
+
+    def _add_synonym(
+        self, terms: dict[str, tuple[str, ...]], label: list[str], synonym: list[str]
+    ) -> None:
+        meaning = terms.get("".join(label))
+        if meaning and synonym:
+            term = "".join(synonym)
+            holders = set.intersection(*(set(self._holders[word]) for word in meaning))
+            self._holders.setdefault(term, []).extend(holders)
+            terms[term] = (term,)
+
+    def scores(self, term: str, labels: Labels) -> Array:
+        """Each object's best score among its labels that hold the term."""
+        scores = np.zeros(len(labels))
+        for index, label in self._holders.get(term, ()):
+            scores[index] = max(scores[index], labels[index][label])
+        return scores
+
+
+_cached = lru_cache(maxsize=16)(Vocabulary)
+
+
+def vocabulary_of(labels: Labels, synonyms: tuple[str, ...] = ()) -> Vocabulary:
+    """Scores change with every frame and label names seldom, so the index is reused."""
+    return _cached(tuple(map(tuple, labels)), synonyms)
+
+
+def best_scores(labels: Labels) -> Array:
+    """How sure the detector is that each object exists."""
+    return np.array([max(own.values()) if own else 1.0 for own in labels])

@@ -1,0 +1,76 @@
+"""ROS parameter files, read without ROS."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import yaml
+
+from fusion_nodes.errors import BadInput
+from fusion_nodes.files.text import FilePath, read_lines
+
+_KEY = "ros__parameters"
+
+
+def read_sections(path: FilePath) -> dict[str, dict[str, Any]]:
+    """Each node pattern's parameters, by dotted name."""
+    try:
+        # Scalars stay text until their setting's type is known: PyYAML misreads 1e-6 and "no".
+        document = yaml.load("".join(read_lines(path)), _StrictLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise BadInput(f"{path}:{line}: this is not valid YAML: {error.problem}.") from None
+    except yaml.YAMLError:
+        raise BadInput(f"{path}: this is not YAML text. Save it as UTF-8.") from None
+    return dict(_sections(document, ""))
+
+
+def read_parameter_file(path: FilePath, node: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The parameters meant for every node, and those for this one, in any namespace."""
+    sections = read_sections(path)
+    shared = [pattern for pattern in sections if pattern.endswith("*")]
+    own = [pattern for pattern in sections if pattern.rpartition("/")[2] == node]
+    if not shared and not own:
+        raise BadInput(f"{path}: nothing is for '{node}'. Put settings under '{node}:', '{_KEY}:'.")
+    if len([pattern for pattern in own if "*" not in pattern]) > 1:
+        raise BadInput(f"{path}: it has settings for {' and '.join(own)}. Keep one of them.")
+    return _merged(sections, shared), _merged(sections, own)
+
+
+def applies_to(pattern: str, full_name: str) -> bool:
+    """As in rcl: * is one name, and ** any number."""
+    wildcards = {"*": r"/\w+", "**": r"(/\w+)*"}
+    parts = (wildcards.get(part, "/" + re.escape(part)) for part in pattern.split("/") if part)
+    return re.fullmatch("".join(parts), full_name) is not None
+
+
+class _StrictLoader(yaml.BaseLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"'{key.value}' appears twice", problem_mark=key.start_mark
+                )
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def _sections(tree: Any, pattern: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    for key, value in tree.items() if isinstance(tree, dict) else ():
+        if key == _KEY and pattern:
+            yield pattern, dict(_flattened(value or {}, "")) if isinstance(value, dict) else {}
+        else:
+            yield from _sections(value, f"{pattern}/{key.strip('/')}")
+
+
+def _flattened(tree: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _merged(sections: Mapping[str, dict[str, Any]], patterns: list[str]) -> dict[str, Any]:
+    return {name: value for pattern in patterns for name, value in sections[pattern].items()}

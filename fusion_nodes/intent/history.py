@@ -1,0 +1,102 @@
+"""Recent events in the order that they happened, whatever the order that they arrived."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from math import floor, inf
+from typing import Any
+
+MAX_PEOPLE = 256
+
+EPSILON = 1e-5  # s; stamps near the present are only exact to about 2e-7 s
+_RESOLUTION = 0.005  # s; one sample is kept per interval, so a flood cannot fill the memory
+_SLOT = 0.05  # s; a window is read once per slot, so a stream's rate changes nothing
+
+
+class Stream:
+    """One source's events about one person."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        self.events: list[Any] = []
+
+    def add(self, event: Any) -> None:
+        times, interval = self.times, floor(event.time / _RESOLUTION)
+        index = bisect_right(times, event.time)
+        if index < len(times) and floor(times[index] / _RESOLUTION) == interval:
+            return
+        if index and floor(times[index - 1] / _RESOLUTION) == interval:
+            if supersedes(event, self.events[index - 1]):
+                times[index - 1], self.events[index - 1] = event.time, event
+            return
+        times.insert(index, event.time)
+        self.events.insert(index, event)
+
+    def at(self, time: float) -> Any:
+        """The last event up to that time, or else the first after it."""
+        return self.events[max(bisect_right(self.times, time + EPSILON) - 1, 0)]
+
+    def between(self, start: float, end: float) -> list[Any]:
+        """The last event of each slot that has any."""
+        start, found = start - EPSILON, []
+        index, stop = bisect_left(self.times, start), bisect_right(self.times, end + EPSILON)
+        while index < stop:
+            slot_end = start + (floor((self.times[index] - start) / _SLOT) + 1) * _SLOT
+            index = bisect_left(self.times, slot_end, index + 1, stop)
+            found.append(self.events[index - 1])
+        return found
+
+    def forget_before(self, time: float) -> None:
+        """Keeps the event that was in force at that time."""
+        count = max(bisect_left(self.times, time) - 1, 0)
+        del self.times[:count], self.events[:count]
+
+
+def supersedes(event: Any, other: Any) -> bool:
+    """Equal stamps are settled by content, so that arrival order does not matter."""
+    if event.time != other.time or event.kind == "scene":
+        return event.time >= other.time
+    return repr(event) > repr(other)
+
+
+class History:
+    def __init__(self) -> None:
+        self.scenes: dict[str, Stream] = {}
+        self._people: dict[str, dict[str, Stream]] = {}
+
+    def add(self, event: Any) -> None:
+        streams = self.scenes if event.kind == "scene" else self._people.get(event.person)
+        if streams is None:
+            if len(self._people) >= MAX_PEOPLE:
+                del self._people[min(self._people, key=self._last_seen)]
+            streams = self._people[event.person] = {}
+        if event.source not in streams:
+            streams[event.source] = Stream()
+        streams[event.source].add(event)
+
+    def streams(self, people: Iterable[str], source: str) -> list[Stream]:
+        owned = (self._people.get(person, {}).get(source) for person in people)
+        return [stream for stream in owned if stream]
+
+    def seen(self, start: float, end: float) -> list[str]:
+        """The people with any cue in that time. The anonymous one is ""."""
+        return sorted(
+            person
+            for person, streams in self._people.items()
+            if any(
+                bisect_left(stream.times, start) < bisect_right(stream.times, end)
+                for stream in streams.values()
+            )
+        )
+
+    def forget_before(self, time: float) -> None:
+        self._people = {
+            person: streams
+            for person, streams in self._people.items()
+            if self._last_seen(person) >= time
+        }
+        for streams in (self.scenes, *self._people.values()):
+            for stream in streams.values():
+                stream.forget_before(time)
+
+    def _last_seen(self, person: str) -> float:
+        return max((stream.times[-1] for stream in self._people[person].values()), default=-inf)

@@ -1,0 +1,96 @@
+"""What the engine gives out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from fusion_nodes.arrays import Array
+from fusion_nodes.events import Vector
+from fusion_nodes.rules.common import discount
+
+
+@dataclass(slots=True, eq=False)
+class Evidence:
+    """One source's cue, over a whole window."""
+
+    source: str
+    onset: float  # orders the cues for the quantum rule
+    newest: float
+    shape: Array  # the likelihood, if the cue is about one of the hypotheses
+    weight: float  # the probability that it is
+    miss: float = 0.0  # the probability that it is about something else
+    miss_odds: float = 1.0  # how much likelier a miss is when something else is meant
+    theta: float = 0.0
+    text: str = ""
+
+    @property
+    def likelihood(self) -> Array:
+        return discount(self.shape, self.weight)
+
+    @property
+    def unknown(self) -> float:
+        """The likelihood of "none of these", on the scale of `likelihood`."""
+        return (1 - self.weight + self.miss * (self.miss_odds - 1)) / len(self.shape)
+
+    def supports(self, index: int) -> bool:
+        """Whether the cue is a reason to believe in this hypothesis rather than in none."""
+        return bool(self.likelihood[index] > 1.5 * self.unknown)
+
+
+@dataclass(slots=True, eq=False)
+class Posterior:
+    """See fusion_msgs/Posterior."""
+
+    time: float
+    frame: str
+    person: str
+    rule: str
+    ids: Sequence[str]
+    probabilities: Array
+    unknown: float
+    cues: Sequence[Evidence] = ()
+    conflict: float = 0.0
+    ignorance: float = 0.0
+    request_id: int = 0
+    actions: Sequence[str] = ()
+    action_probabilities: Sequence[float] = ()
+
+    @property
+    def best(self) -> str:
+        return self.ids[int(self.probabilities.argmax())] if self.ids else ""
+
+    @property
+    def confidence(self) -> float:
+        return float(self.probabilities.max(initial=0.0)) * (1 - self.unknown)
+
+
+class Kind(IntEnum):
+    COMMIT = 1
+    CLARIFY = 2
+    REJECT = 3
+    STOP = 4
+    LAPSED = 5
+
+
+@dataclass(slots=True)
+class Decision:
+    """See fusion_msgs/Decision."""
+
+    kind: Kind
+    reason_code: str
+    reason: str
+    action: str = ""
+    target: str = ""
+    position: Vector | None = None
+    candidates: Sequence[str] = ()
+    confidence: float = 0.0
+    transcript: str = ""
+    time: float = 0.0
+    frame: str = ""
+    person: str = ""
+    request_id: int = 0
+    request_time: float = 0.0
+    valid_until: float = 0.0
+
+
+Result = Posterior | Decision

@@ -1,0 +1,61 @@
+"""Entry points. They import little, so that signals and threads are set up before anything else."""
+
+import signal
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from types import FrameType
+
+from fusion_nodes.errors import BadInput
+from fusion_nodes.threads import use_one_maths_thread
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_FIXES = {
+    "rclpy": "ROS 2 is not available. Source its setup.bash, or use ./run exec in the repository.",
+    "fusion_msgs": (
+        "fusion_msgs is not built. colcon misses nested packages. In the workspace, run:\n"
+        "  ln -s fusion_nodes/fusion_msgs src/fusion_msgs && colcon build\n"
+        "  source install/setup.bash"
+    ),
+}
+
+
+def intent_node() -> None:
+    _run("intent_node")
+
+
+def sim_node() -> None:
+    _run("sim_node")
+
+
+def demo() -> None:
+    _run("demo")
+
+
+def _run(name: str) -> None:
+    stopping = False
+
+    def stop(_signal: int, _frame: FrameType | None) -> None:
+        nonlocal stopping
+        stopping = True
+
+    for each in _SIGNALS:
+        signal.signal(each, stop)
+    use_one_maths_thread()
+    try:
+        _load(name)(lambda: not stopping)
+    except BadInput as error:
+        sys.exit(f"{name}: {error}")
+    finally:
+        # Launch follows Ctrl-C with a signal of its own, which must not cut the exit short.
+        for each in _SIGNALS:
+            signal.signal(each, signal.SIG_IGN)
+
+
+def _load(name: str) -> Callable[[Callable[[], bool]], None]:
+    for module in ("rclpy", "fusion_msgs.msg._posterior"):
+        try:
+            import_module(module)
+        except ImportError:
+            raise BadInput(_FIXES[module.partition(".")[0]]) from None
+    return import_module(f"fusion_nodes.ros.{name}").main

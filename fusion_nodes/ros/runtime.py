@@ -1,0 +1,78 @@
+"""What every node shares: start-up, the loop, message types and QoS."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.signals import SignalHandlerOptions
+
+from fusion_nodes.errors import BadInput
+from fusion_nodes.outputs.messages import Messages
+
+# A best-effort subscriber hears reliable publishers too; the reverse is silence.
+HEARS_ALL = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+_LONGEST_WAIT = 0.25  # s; bounds how long a signal can go unnoticed
+
+
+@cache
+def message_type(name: str) -> Any:
+    package, _, message = name.partition("/")
+    return getattr(import_module(f"{package}.msg"), message)
+
+
+MESSAGES = Messages(message_type)
+
+
+class SteppedNode(Node):
+    """Works after each callback and at the times that it names, with no polling timer."""
+
+    def now(self) -> float:
+        return self.get_clock().now().nanoseconds * 1e-9
+
+    def step(self, now: float) -> float:
+        """Does what is due, and gives the time at which it next must."""
+        raise NotImplementedError
+
+
+@contextmanager
+def ros(arguments: Sequence[str] | None = None) -> Iterator[None]:
+    try:
+        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        raise BadInput(f"ROS refused the arguments or the parameter file: {error}") from None
+    try:
+        yield
+    finally:
+        rclpy.try_shutdown()
+
+
+def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "events") -> None:
+    """One thread. A bare `EventsExecutor.spin()` can hang, so this loops over `spin_once`."""
+    executor = _executor(executor_name)
+    executor.add_node(node)
+    try:
+        while running():
+            now = node.now()
+            wait = node.step(now) - now
+            executor.spin_once(timeout_sec=min(max(wait, 1e-4), _LONGEST_WAIT))
+    finally:
+        executor.shutdown()
+        node.destroy_node()
+
+
+def _executor(name: str) -> Any:
+    if name == "events":
+        try:
+            from rclpy.experimental import EventsExecutor
+
+            return EventsExecutor()
+        except ImportError:  # Jazzy's first releases lack it
+            pass
+    return SingleThreadedExecutor()

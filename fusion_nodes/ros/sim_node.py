@@ -1,0 +1,53 @@
+"""The simulator on ROS topics."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fusion_nodes.inputs import input_type
+from fusion_nodes.intent.results import Decision, Kind
+from fusion_nodes.ros.parameters import LiveSettings
+from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, spin
+from fusion_nodes.settings.sim import SimSettings
+from fusion_nodes.settings.sources import USUAL_KINDS
+from fusion_nodes.sim.simulator import Simulator
+
+_JUMP = 5.0  # s; a clock that moves more than this starts the story again
+
+
+class SimNode(SteppedNode):
+    def __init__(self) -> None:
+        super().__init__("sim")
+        self._settings = LiveSettings(
+            self, lambda given: SimSettings(**given.declare("", SimSettings))
+        )
+        self._simulator = Simulator(self._settings.current, self.now())
+        self._cues = {
+            name: self.create_publisher(message_type(input_type(kind).name), f"cues/{name}", 10)
+            for name, kind in USUAL_KINDS.items()
+        }
+        decision = message_type("fusion_msgs/Decision")
+        self._truth = self.create_publisher(decision, "sim/truth", 10)
+        self.create_subscription(decision, "intent/decision", self._on_decision, 10)
+        self.get_logger().info(
+            "Publishing simulated cues. Decisions about them must not move a robot."
+        )
+
+    def step(self, now: float) -> float:
+        if abs(now - self._simulator.due) > _JUMP:
+            self._simulator = Simulator(self._settings.current, now)
+        self._simulator.settings = self._settings.current
+        for item in self._simulator.advance(now):
+            if isinstance(item, Decision):
+                self._truth.publish(MESSAGES.decision(item))
+            else:
+                self._cues[item.source].publish(MESSAGES.event(item))
+        return self._simulator.due
+
+    def _on_decision(self, message: Any) -> None:
+        if message.kind == Kind.CLARIFY:
+            self._simulator.be_asked(self.now())
+
+
+def main(running: Callable[[], bool]) -> None:
+    with ros():
+        spin(SimNode(), running)

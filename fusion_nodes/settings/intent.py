@@ -1,0 +1,146 @@
+"""The settings of the intent engine and its node."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from fusion_nodes.rules import RULES
+from fusion_nodes.settings.declare import distinct, named_values, point, setting
+from fusion_nodes.settings.sources import USUAL_KINDS, Source
+from fusion_nodes.settings.words import Words
+
+S = TypeVar("S", bound=Source)
+
+STOP = "stop"
+
+USUAL_ACTIONS: dict[str, dict[str, Any]] = {
+    "bring": {"words": ("bring", "give", "gimme", "hand", "pass", "fetch", "get", "deliver")},
+    "pick_up": {"words": ("pick", "grab", "take", "lift", "grasp")},
+    "point_at": {"words": ("point", "point at", "point to", "point out", "show")},
+}
+
+
+def _names(names: tuple[str, ...]) -> None:
+    distinct(names)
+    for name in names:
+        if not (name.isidentifier() and name.isascii()):
+            raise ValueError(f"'{name}' must be letters, digits and _, starting with a letter")
+
+
+def _positions(entries: tuple[str, ...]) -> dict[str, Any]:
+    return {name: point(value) for name, value in named_values(entries).items()}
+
+
+@dataclass(frozen=True)
+class Action:
+    words: tuple[str, ...] = setting((), "Words that ask for this action. None means its name.")
+    needs_target: bool = setting(True, "Whether the action is done with an object.")
+
+
+@dataclass(frozen=True)
+class Commit:
+    threshold: float = setting(0.8, "The confidence needed to act.", (0.5, 1))
+    valid_for: float = setting(5.0, "How long a decision may be acted on.", (0.1, 60), unit="s")
+    dwell: float = setting(
+        0.0,
+        "Commit with no request once rays rest on an object this long. 0 never does.",
+        (0, 10),
+        unit="s",
+    )
+
+
+@dataclass(frozen=True)
+class Clarify:
+    ratio: float = setting(
+        0.1, "Candidates are at least this fraction as probable as the best.", (0, 1)
+    )
+    timeout: float = setting(10.0, "An unanswered question lapses after this.", (0.1, 60), unit="s")
+    attempts: int = setting(2, "The most questions about one request.", (1, 10))
+
+
+@dataclass(frozen=True)
+class Request:
+    wait: float = setting(
+        1.0,
+        "How long a request waits for late cues, once its window is over and its words are in.",
+        (0, 5),
+        unit="s",
+    )
+
+
+@dataclass(frozen=True)
+class People:
+    timeout: float = setting(3.0, "A person is tracked this long after a cue.", (0.1, 20), unit="s")
+
+
+@dataclass(frozen=True)
+class Publishing:
+    rate: float = setting(30.0, "The most posteriors per person.", (1, 1000), unit="Hz")
+    heartbeat: float = setting(1.0, "The longest time between posteriors.", (0.1, 10), unit="s")
+
+
+@dataclass(frozen=True)
+class Settings:
+    rule: str = setting("bayes", "The fusion rule.", choices=tuple(RULES))
+    sources: tuple[str, ...] = setting(
+        tuple(USUAL_KINDS), "The names of the inputs.", live=False, check=_names
+    )
+    frame: str = setting("", "The frame of the fusion. Empty means the scene's own.", live=False)
+    hypotheses: tuple[str, ...] = setting(
+        (), "A fixed list, used in place of the scene's objects.", check=distinct
+    )
+    positions: tuple[str, ...] = setting(
+        (), "Where fixed hypotheses are, as 'door: 2.0 0.5 1.0'.", unit="m", check=_positions
+    )
+    synonyms: tuple[str, ...] = setting(
+        (), "Other words for labels, as 'cup: mug, beaker'.", check=named_values
+    )
+    viewpoint: str = setting(
+        "", "Where the speaker is if no ray says so, as '1.5 0 1.2'.", unit="m", check=point
+    )
+    unknown_prior: float = setting(0.1, "Prior probability of 'none of these'.", (0.001, 0.9))
+    floor: float = setting(0.001, "Total mass that every cue leaves to all hypotheses.", (0, 0.5))
+    actions: tuple[str, ...] = setting(
+        tuple(USUAL_ACTIONS), "What the robot can be asked to do.", live=False, check=_names
+    )
+    default_action: str = setting(
+        "bring", "The action of a spoken request that names none. Used only if it is in `actions`."
+    )
+    executor: str = setting(
+        "events",
+        "The rclpy executor. 'events' uses less CPU.",
+        choices=("events", "default"),
+        live=False,
+    )
+    format_version: int = setting(1, "The version of the parameter file.", (1, 1), live=False)
+
+    commit: Commit = field(default_factory=Commit)
+    clarify: Clarify = field(default_factory=Clarify)
+    request: Request = field(default_factory=Request)
+    people: People = field(default_factory=People)
+    posterior: Publishing = field(default_factory=Publishing)
+    words: Words = field(default_factory=Words)
+    action: Mapping[str, Action] = field(default_factory=dict)
+    source: Mapping[str, Source] = field(default_factory=dict)
+
+    def of_kind(self, kind: type[S]) -> dict[str, S]:
+        return {name: each for name, each in self.source.items() if isinstance(each, kind)}
+
+    @cached_property
+    def verbs(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
+        return tuple((name, each.words or (name,)) for name, each in self.action.items())
+
+    @cached_property
+    def fixed_positions(self) -> dict[str, Any]:
+        return _positions(self.positions)
+
+
+GROUPS: dict[str, type] = {
+    "commit": Commit,
+    "clarify": Clarify,
+    "request": Request,
+    "people": People,
+    "posterior": Publishing,
+    "words": Words,
+}

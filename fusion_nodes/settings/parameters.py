@@ -1,0 +1,113 @@
+"""Settings as flat, dotted parameters, the way ROS and the command line see them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from fusion_nodes.errors import BadInput, did_you_mean
+from fusion_nodes.inputs import input_type
+from fusion_nodes.settings.declare import Spec, specs_of
+from fusion_nodes.settings.intent import GROUPS, STOP, USUAL_ACTIONS, Action, Settings
+from fusion_nodes.settings.sources import KINDS, POINTING, USUAL_KINDS
+
+_ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
+_RESERVED = {*specs_of(Settings), *GROUPS, "action", *_ROS_OWN}
+
+
+class Parameters:
+    """The declared names with their values, and the names that were given and mean nothing."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.specs: dict[str, Spec] = {}
+        self.values: dict[str, Any] = {}
+        self.given = given
+        self.unknown = [name for name in given if name.split(".")[0] not in _ROS_OWN]
+
+    def declare(self, prefix: str, group: type, defaults: Mapping[str, Any] = {}) -> dict[str, Any]:
+        """Declares a dataclass's settings under a prefix, and returns their values by field."""
+        values = {}
+        for field, spec in specs_of(group).items():
+            name = prefix + field
+            self.specs[name] = spec = replace(spec, default=defaults.get(field, spec.default))
+            value = spec.default
+            if name in self.given:
+                value = spec.accept(name, self.given[name])
+                self.unknown.remove(name)
+            values[field] = self.values[name] = value
+        return values
+
+    def complaint(self, name: str) -> str:
+        """What to tell the user about one of the unknown names."""
+        hint = did_you_mean(name, self.specs)
+        source, _, field = name.partition(".")
+        is_new = not any(known.startswith(source + ".") for known in self.specs)
+        if is_new and any(field in specs_of(kind) for kind in KINDS.values()):
+            hint += f" If '{source}' is a source, add it to `sources`."
+        return f"'{name}' is not a setting.{hint}"
+
+
+def build_settings(parameters: Parameters, kinds: Mapping[str, str] = {}) -> Settings:
+    """Declares every intent setting. `kinds` adds the sources that a file of trials holds."""
+    values = parameters.declare("", Settings)
+    for name, group in GROUPS.items():
+        values[name] = group(**parameters.declare(f"{name}.", group))
+    values["action"] = {
+        name: Action(**parameters.declare(f"action.{name}.", Action, USUAL_ACTIONS.get(name, {})))
+        for name in values["actions"]
+        if name != STOP
+    }
+    for name in _RESERVED.intersection(values["sources"]):
+        raise BadInput(f"sources: '{name}' is the name of a setting. Give the source another.")
+    values["source"] = {
+        name: _source(parameters, name, kinds.get(name))
+        for name in dict.fromkeys([*values["sources"], *kinds])
+    }
+    settings = Settings(**values)
+    for name in settings.fixed_positions.keys() - settings.hypotheses:
+        raise BadInput(
+            f"positions: '{name}' is not in `hypotheses`. Add it, or remove its position."
+        )
+    return settings
+
+
+def _source(parameters: Parameters, name: str, found_kind: str | None) -> Any:
+    named_type = parameters.given.get(f"{name}.type") or found_kind or USUAL_KINDS.get(name)
+    if not named_type:
+        raise BadInput(f"{name}.type is not set. Set it to {', '.join(KINDS)} or a message type.")
+    try:
+        message_type = input_type(str(named_type))
+    except BadInput as error:
+        raise BadInput(f"{name}.type: {error}") from None
+    if found_kind not in (None, message_type.kind):
+        raise BadInput(
+            f"{name}.type is {named_type}, but the trials hold {found_kind} cues for it."
+        )
+    group = KINDS[message_type.kind]
+    defaults = {"type": message_type.name, "topic": f"cues/{name}"}
+    return group(
+        **parameters.declare(f"{name}.", group, defaults | (POINTING if "point" in name else {}))
+    )
+
+
+def load_settings(
+    path: str | PathLike[str] | None = None,
+    overrides: Mapping[str, Any] = {},
+    kinds: Mapping[str, str] = {},
+) -> Settings:
+    """Settings from a ROS parameter file and overrides such as {"gaze.kappa": 50}."""
+    from fusion_nodes.files.parameter_file import read_parameter_file
+
+    shared, own = read_parameter_file(path, "intent") if path else ({}, {})
+    parameters = Parameters({**shared, **own, **overrides})
+    try:
+        settings = build_settings(parameters, kinds)
+        for name in parameters.unknown:
+            # A section for every node may hold other nodes' settings, but not near misses of ours.
+            if name in own or name in overrides or did_you_mean(name, parameters.specs, 0.85):
+                raise BadInput(parameters.complaint(name))
+    except BadInput as error:
+        if path and not any(name in str(error) for name in overrides):
+            raise BadInput(f"{path}: {error}") from None
+        raise
+    return settings

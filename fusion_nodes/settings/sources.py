@@ -1,0 +1,138 @@
+"""The settings under each source's name."""
+
+from dataclasses import dataclass
+from math import pi
+from typing import Any, ClassVar
+
+from fusion_nodes.cues.detector import SCORE_SCALES
+from fusion_nodes.settings.declare import setting
+
+SPEECH_SCALES = ("probability", "log", "cost", "rank")
+
+
+def _reliability(default: float) -> Any:
+    return setting(default, "Probability that the cue is about the target. 0 ignores it.", (0, 1))
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: ClassVar[str]
+
+    type: str = setting("", "The message type.", live=False)
+    topic: str = setting("", "The topic.", live=False)
+    clock: str = setting(
+        "stamp", "Whether to time a cue by its stamp or its arrival.", choices=("stamp", "arrival")
+    )
+    offset: float = setting(
+        0.0, "Added to each cue's time, for a clock that differs.", (-3600, 3600), unit="s"
+    )
+
+
+@dataclass(frozen=True)
+class SceneSource(Source):
+    kind = "scene"
+
+    max_age: float = setting(
+        5.0, "How long a scene holds without a newer one.", (0.1, 3600), unit="s"
+    )
+    ignore: tuple[str, ...] = setting(
+        (
+            *("person", "human", "face", "hand", "table", "dining table", "desk", "chair"),
+            *("couch", "sofa", "bench", "bed", "shelf", "cabinet", "floor", "wall"),
+        ),
+        "Objects with these labels are not hypotheses.",
+    )
+
+
+@dataclass(frozen=True)
+class CueSource(Source):
+    reliability: float = _reliability(0.9)
+    theta: float = setting(
+        0.0, "Incompatibility angle of the quantum rule.", (0, pi / 2), unit="rad"
+    )
+
+
+@dataclass(frozen=True)
+class SpeechSource(CueSource):
+    kind = "speech"
+
+    reliability: float = _reliability(0.98)
+    scale: str = setting("probability", "What the n-best scores are.", choices=SPEECH_SCALES)
+    temperature: float = setting(1.0, "Above 1, flattens log, cost and rank scores.", (0.1, 20))
+    match: str = setting(
+        "most",
+        "Whether the object with the most matching words wins, or any one word is as good.",
+        choices=("most", "any"),
+    )
+    min_confidence: float = setting(
+        0.2, "A request heard with less probability than this is confirmed first.", (0, 1)
+    )
+    gap: float = setting(0.6, "Segments closer than this are one request.", (0, 5), unit="s")
+    max_age: float = setting(
+        8.0,
+        "A transcript that arrives later than this after it ended is dropped.",
+        (0.1, 20),
+        unit="s",
+    )
+
+
+@dataclass(frozen=True)
+class StreamSource(CueSource):
+    before: float = setting(0.3, "Samples count from this long before a request.", (0, 5), unit="s")
+    after: float = setting(0.1, "Samples count until this long after a request.", (0, 5), unit="s")
+    max_age: float = setting(
+        1.0,
+        "With no sample in that window, the last counts if it is this recent.",
+        (0, 10),
+        unit="s",
+    )
+
+
+@dataclass(frozen=True)
+class RaySource(StreamSource):
+    kind = "ray"
+
+    kappa: float = setting(
+        400.0, "Concentration. The median error is 2 / sqrt(kappa) rad.", (0, 5000)
+    )
+    tail: float = setting(
+        2.0, "Lower forgives stray rays more; 100 is von Mises-Fisher.", (0.5, 100)
+    )
+    cone: float = setting(
+        0.26, "A ray farther than this from every object is on nothing.", (0.01, pi), unit="rad"
+    )
+    answers: bool = setting(False, "Whether this ray alone can answer a question.")
+
+
+@dataclass(frozen=True)
+class ScoresSource(StreamSource):
+    kind = "scores"
+
+    max_age: float = setting(
+        2.0,
+        "With no sample in that window, the last counts if it is this recent.",
+        (0, 10),
+        unit="s",
+    )
+    scale: str = setting("probability", "What the scores are.", choices=SCORE_SCALES)
+    temperature: float = setting(
+        1.0, "Above 1 flattens the scores; below 1 sharpens them.", (0.05, 10)
+    )
+
+
+KINDS: dict[str, type[Source]] = {
+    source.kind: source for source in (SceneSource, SpeechSource, RaySource, ScoresSource)
+}
+
+# The kinds of the sources that need no `type`.
+USUAL_KINDS = {"objects": "scene", "speech": "speech", "gaze": "ray", "pointing": "ray"}
+
+# Pointing is slower, rougher and more deliberate than gaze.
+POINTING = {
+    "reliability": 0.95,
+    "before": 0.5,
+    "after": 0.4,
+    "kappa": 200.0,
+    "cone": 0.35,
+    "answers": True,
+}

@@ -1,0 +1,1 @@
+"""A seeded tabletop with a simulated person."""

@@ -1,0 +1,125 @@
+"""A person who looks around, asks for things, and answers questions."""
+
+from heapq import heappop, heappush
+from itertools import count
+from math import dist, inf
+from random import Random
+
+from fusion_nodes.events import Event, Ray, Scene, Speech, Vector
+from fusion_nodes.intent.results import Decision, Kind
+from fusion_nodes.settings.sim import SimSettings
+from fusion_nodes.sim import phrases
+from fusion_nodes.sim.table import EYES, FRAME, HAND, ROBOT, Tabletop, Thing, jittered
+
+_TICK = 1 / 30  # s between gaze samples; the detector takes three
+_WORD = 0.3  # s
+_PAUSE = 3.0  # s from a transcript to the next utterance
+_GLANCES = 0.85  # how often the person looks at what they ask for
+
+
+class Simulator:
+    """Gives cues as they would arrive, and the truth as the Decision that each request deserves."""
+
+    def __init__(self, settings: SimSettings, start: float) -> None:
+        self.settings = settings
+        # Separate streams, so that sensor noise does not change the story.
+        self._story, self._noise = Random(settings.seed), Random(settings.seed + 1)
+        self._table = Tabletop(Random(settings.seed + 2))
+        self._start, self._ticks = start, 0
+        self._queue: list[tuple[float, int, Event | Decision]] = []
+        self._order = count()
+        self._next_turn = start + 1.0
+        self._wanted: Thing | None = None
+        self._looking = (ROBOT, start)  # where, and until when
+        self._pointing = (ROBOT, inf, -inf)  # where, from when, and until when
+
+    @property
+    def due(self) -> float:
+        return min(self._tick_time, self._queue[0][0] if self._queue else inf)
+
+    def advance(self, now: float) -> list[Event | Decision]:
+        while self._tick_time <= now:
+            self._tick(self._tick_time)
+            self._ticks += 1
+        arrived = []
+        while self._queue and self._queue[0][0] <= now:
+            arrived.append(heappop(self._queue)[2])
+        return arrived
+
+    def be_asked(self, now: float) -> None:
+        """The robot has asked which thing is meant."""
+        if wanted := self._wanted:
+            start = now + 1.2
+            end = self._say(f"the {wanted.colour} {wanted.noun}", start)
+            self._looking = wanted.position, end
+
+    @property
+    def _tick_time(self) -> float:
+        return self._start + self._ticks * _TICK
+
+    def _tick(self, now: float) -> None:
+        if now >= self._next_turn:
+            self._take_turn(now)
+        if now >= self._looking[1]:
+            places = [ROBOT, ROBOT, *(thing.position for thing in self._table.things)]
+            self._looking = self._noise.choice(places), now + self._noise.uniform(0.3, 1.0)
+        self._send(now, self._ray("gaze", now, EYES, self._looking[0], self.settings.gaze_noise))
+        place, raised, lowered = self._pointing
+        if raised <= now < lowered:
+            self._send(
+                now, self._ray("pointing", now, HAND, place, self.settings.pointing_noise / 2)
+            )
+        if self._ticks % 3 == 0:
+            self._send(
+                now + 0.05, Scene("objects", now, self._table.detect(self.settings.dropout), FRAME)
+            )
+
+    def _take_turn(self, now: float) -> None:
+        story, start = self._story, now + 0.4
+        if story.random() < 0.25:
+            self._table.change()
+        self._wanted = None
+        action = story.choices(list(phrases.OPENINGS), [6, 2, 1])[0]
+        opening, turn = story.choice(phrases.OPENINGS[action]), story.random()
+        if turn < 0.1:
+            self._say(story.choice(phrases.CHATTER), start)
+            return
+        if turn < 0.17:
+            text = f"{opening} the {story.choice(phrases.ABSENT)}"
+            truth = Decision(Kind.REJECT, "truth", "Simulated.", action)
+            self._say(text, start)
+        else:
+            wanted = self._wanted = story.choice(self._table.things)
+            text = f"{opening} {phrases.describe(wanted, self._table.things, story)}"
+            truth = Decision(Kind.COMMIT, "truth", "Simulated.", action, wanted.id, wanted.position)
+            self._show(wanted, start, self._say(text, start))
+        truth.time = truth.request_time = start
+        truth.transcript, truth.frame = text, FRAME
+        self._send(start, truth)
+
+    def _show(self, wanted: Thing, start: float, end: float) -> None:
+        story, settings = self._story, self.settings
+        place = wanted.position if story.random() < _GLANCES else ROBOT
+        self._looking = place, end + story.uniform(-0.3, 0.2)
+        if story.random() < settings.pointing_share:
+            aim = jittered(
+                wanted.position, settings.pointing_noise * dist(HAND, wanted.position), story
+            )
+            self._pointing = aim, start + story.uniform(0.0, 0.5), end + story.uniform(0.0, 0.4)
+
+    def _say(self, text: str, start: float) -> float:
+        """Gives the time at which the utterance ends."""
+        duration = _WORD * len(text.split())
+        transcripts, scores = phrases.recognise(text, self.settings.mishearing, self._story)
+        arrival = start + duration + self.settings.speech_delay
+        self._send(arrival, Speech("speech", start, transcripts, scores, duration))
+        self._next_turn = arrival + _PAUSE
+        return start + duration
+
+    def _ray(self, source: str, now: float, origin: Vector, place: Vector, noise: float) -> Ray:
+        length = dist(origin, place)
+        x, y, z = ((to - start) / length for start, to in zip(origin, place, strict=True))
+        return Ray(source, now, jittered((x, y, z), noise, self._noise), origin, frame=FRAME)
+
+    def _send(self, arrival: float, item: Event | Decision) -> None:
+        heappush(self._queue, (arrival, next(self._order), item))

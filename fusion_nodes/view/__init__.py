@@ -1,0 +1,1 @@
+"""Showing a running system to a person."""

@@ -1,0 +1,30 @@
+from glob import glob
+from xml.etree import ElementTree
+
+from setuptools import find_packages, setup
+
+manifest = ElementTree.parse("package.xml")
+
+setup(
+    name="fusion_nodes",
+    version=manifest.findtext("version"),
+    description=manifest.findtext("description"),
+    license=manifest.findtext("license"),
+    python_requires=">=3.10",
+    packages=find_packages(include=["fusion_nodes*"]),
+    package_data={"fusion_nodes": ["py.typed"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/fusion_nodes"]),
+        ("share/fusion_nodes", ["package.xml"]),
+        ("share/fusion_nodes/launch", glob("launch/*.py")),
+        ("share/fusion_nodes/config", glob("config/*")),
+    ],
+    install_requires=["numpy>=1.26", "PyYAML>=5.4", "rich>=11"],
+    entry_points={
+        "console_scripts": [
+            "fusion = fusion_nodes.cli.main:main",
+            "intent_node = fusion_nodes.ros.executables:intent_node",
+            "sim_node = fusion_nodes.ros.executables:sim_node",
+        ],
+    },
+)

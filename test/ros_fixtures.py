@@ -1,0 +1,145 @@
+"""Real nodes, as processes, over real DDS."""
+
+import signal
+import subprocess
+import sys
+from functools import partial
+from itertools import count
+from time import monotonic, time
+
+import pytest
+
+_namespaces = count()
+
+
+class Robot:
+    """The test's own node, in a namespace of its own, and the processes under test."""
+
+    def __init__(self, folder):
+        import rclpy
+        from rclpy.executors import SingleThreadedExecutor
+
+        from fusion_nodes.ros.runtime import MESSAGES, message_type
+
+        self.messages, self.type = MESSAGES, message_type
+        self.namespace, self._folder = f"/test_{next(_namespaces)}", folder
+        self.node = rclpy.create_node("tester", namespace=self.namespace)
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(self.node)
+        self._publishers, self.processes = {}, []
+        self.posteriors = self.listen("intent/posterior", "fusion_msgs/Posterior")
+        self.decisions = self.listen("intent/decision", "fusion_msgs/Decision")
+        self._diagnostics = self.listen("/diagnostics", "diagnostic_msgs/DiagnosticArray")
+
+    def run(self, *command):
+        with (self._folder / "log").open("a") as log:
+            self.processes.append(subprocess.Popen(command, stdout=log, stderr=log))
+        return self.processes[-1]
+
+    def start(self, *parameters, executable="intent_node", file=None, wait=True):
+        code = f"from fusion_nodes.ros.executables import {executable}; {executable}()"
+        arguments = ["--ros-args", "-r", f"__ns:={self.namespace}"]
+        arguments += ["--params-file", str(file)] if file else []
+        arguments += [word for each in parameters for word in ("-p", each)]
+        process = self.run(sys.executable, "-c", code, *arguments)
+        if wait:
+            self.posteriors.clear()
+            self.until(lambda: self.posteriors and self.node.count_publishers("intent/decision"))
+        return process
+
+    @property
+    def log(self):
+        return (self._folder / "log").read_text()
+
+    def listen(self, topic, name):
+        heard = []
+        self.node.create_subscription(self.type(name), topic, heard.append, 1000)
+        return heard
+
+    def publisher(self, topic, kind, qos=100):
+        if topic not in self._publishers:
+            self._publishers[topic] = publisher = self.node.create_publisher(kind, topic, qos)
+            self.until(publisher.get_subscription_count)
+            self.spin(0.2)  # the subscriber learns of the match separately
+        return self._publishers[topic]
+
+    def connect(self, *sources):
+        kinds = {"objects": "Scene", "speech": "Speech", "gaze": "Ray", "pointing": "Ray"}
+        for source in sources or kinds:
+            self.publisher(f"cues/{source}", self.type(f"fusion_msgs/{kinds[source]}"))
+        return time()
+
+    def publish(self, topic, message):
+        self.publisher(topic, type(message)).publish(message)
+
+    def send(self, *events):
+        for event in events:
+            self.publish(f"cues/{event.source}", self.messages.event(event))
+
+    def call(self, kind, name, request=None):
+        client = self.node.create_client(kind, name)
+        self.until(client.service_is_ready)
+        self.spin(0.2)
+        future = client.call_async(request or kind.Request())
+        self.until(future.done)
+        return future.result()
+
+    def set(self, name, value):
+        from rcl_interfaces.srv import SetParameters
+        from rclpy.parameter import Parameter
+
+        request = SetParameters.Request(
+            parameters=[Parameter(name, value=value).to_parameter_msg()]
+        )
+        return self.call(SetParameters, "intent/set_parameters", request).results[0]
+
+    def status(self, name):
+        """A fresh report on one source."""
+        self._diagnostics.clear()
+        self.until(partial(self._statuses, name))
+        status = self._statuses(name)[-1]
+        return {"message": status.message, **{each.key: each.value for each in status.values}}
+
+    def _statuses(self, name):
+        wanted = f"{self.namespace[1:]}/intent: {name}"
+        return [each for array in self._diagnostics for each in array.status if each.name == wanted]
+
+    def spin(self, seconds):
+        end = monotonic() + seconds
+        while monotonic() < end:
+            self._executor.spin_once(timeout_sec=0.01)
+
+    def until(self, condition, timeout=30):
+        end = monotonic() + timeout
+        while not condition():
+            assert monotonic() < end, f"timed out; the log:\n{self.log}"
+            self._executor.spin_once(timeout_sec=0.01)
+
+    def stop(self, process):
+        process.send_signal(signal.SIGINT)
+        process.wait(20)
+        self.spin(0.3)
+
+    def close(self):
+        for process in self.processes:
+            process.send_signal(signal.SIGINT)
+        for process in self.processes:
+            process.wait(20)
+        self._executor.shutdown()
+        self.node.destroy_node()
+
+
+@pytest.fixture(scope="session")
+def ros_context():
+    rclpy = pytest.importorskip("rclpy", reason="ROS 2 is absent; use ./run test")
+    rclpy.init(args=[])
+    yield
+    rclpy.shutdown()
+
+
+@pytest.fixture
+def robot(ros_context, tmp_path):
+    robot = Robot(tmp_path)
+    yield robot
+    robot.close()
+    assert not robot.processes or "Traceback" not in robot.log, robot.log

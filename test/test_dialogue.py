@@ -1,0 +1,89 @@
+"""Questions and their answers."""
+
+import pytest
+from helpers import BLUE_CUP, BOWL, RED_CUP, TABLE, Run, look, say, scenes, stare
+
+from fusion_nodes.events import SceneObject
+
+RED_BALL = SceneObject("red_ball", {"ball": 0.9, "red": 0.9}, (0.2, -0.9, 0.8))
+CLARIFY = ("CLARIFY", "")
+
+
+def asked(*events, request="pick up the cup", **settings):
+    """The question comes at 3 s."""
+    return Run(*scenes(0, 25, [*TABLE, RED_BALL]), say(request), *events, **settings)
+
+
+@pytest.mark.parametrize(
+    ("answer", "target"),
+    [
+        ([say("the red one", 5)], "red_cup"),
+        ([say("blue", 5)], "blue_cup"),
+        ([say("it's the blue one", 5)], "blue_cup"),
+        ([say("not the red one", 5)], "blue_cup"),
+        ([say("left", 5), look((0, 0, 3), 5)], "red_cup"),
+        ([say("that one", 5), *stare(BLUE_CUP, 5, 6)], "blue_cup"),
+        ([say("no, the bowl", 5)], "bowl"),
+        ([say("thank you", 4), say("the blue one", 8)], "blue_cup"),
+        (stare(BLUE_CUP, 5, 6, source="pointing"), "blue_cup"),
+        ([look(BLUE_CUP, 5, "pointing")], "blue_cup"),
+        (
+            [*stare((0, 0, 3), 4, 6, source="pointing"), *stare(RED_CUP, 6, 7, source="pointing")],
+            "red_cup",
+        ),
+        ([*stare(BLUE_CUP, 5, 8, source="pointing"), say("that one", 5)], "blue_cup"),
+    ],
+)
+def test_an_answer_settles_it(answer, target):
+    run = asked(*answer)
+    assert run.outcomes == [CLARIFY, ("COMMIT", target)]
+    assert run.decisions[0].candidates == ["blue_cup", "red_cup"]
+    assert {(each.request_id, each.action) for each in run.decisions} == {(1, "pick_up")}
+
+
+@pytest.mark.parametrize(
+    "no_answer",
+    [
+        [],
+        stare(BLUE_CUP, 4, 12),
+        stare(BOWL, 4, 12, source="pointing"),
+        [say("I washed the red one", 5)],
+        [say("the red one is dirty", 5)],
+        [say("thank you", 5)],
+    ],
+)
+def test_an_unanswered_question_lapses(no_answer):
+    run = asked(*no_answer)
+    assert run.outcomes == [CLARIFY, ("LAPSED", "")]
+    assert run.decisions[1].time == pytest.approx(13, abs=0.2)
+
+
+def test_yes_confirms_only_a_lone_candidate():
+    assert asked(say("yes", 5), request="the big bowl").outcomes == [CLARIFY, ("COMMIT", "bowl")]
+    assert asked(say("yes", 5)).outcomes[:2] == [CLARIFY, CLARIFY]
+
+
+@pytest.mark.parametrize("answer", ["no", "never mind", "not that one", "neither"])
+def test_no_ends_it(answer):
+    assert asked(say(answer, 5), request="the big bowl").decisions[1].reason_code == "declined"
+
+
+def test_it_does_not_ask_for_ever():
+    run = asked(say("the cup", 5), say("the cup", 10))
+    assert [each.reason_code for each in run.decisions] == ["ambiguous", "ambiguous", "unresolved"]
+
+
+def test_pointing_that_was_already_there_is_no_answer():
+    run = asked(*stare(RED_CUP, 0, 9, source="pointing"), request="give me the bowl")
+    assert set(run.decisions[0].candidates) == {"bowl", "red_cup"}
+    assert run.outcomes == [CLARIFY, ("LAPSED", "")]
+
+
+def test_only_the_person_asked_can_answer():
+    run = Run(*scenes(0, 20), say("the cup", person="ann"), say("not the red one", 5, person="bob"))
+    assert run.outcomes == [CLARIFY, ("LAPSED", "")]
+
+
+def test_a_question_does_not_delay_stop():
+    run = asked(say("stop", 5))
+    assert run.outcomes == [CLARIFY, ("STOP", "")] and run.decisions[1].time == 7

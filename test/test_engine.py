@@ -1,0 +1,199 @@
+"""Time: alignment, requests, people and publishing."""
+
+from random import Random
+
+import pytest
+from helpers import BLUE_CUP, BOWL, RED_CUP, TABLE, Run, ask, look, point, say, scene, scenes, stare
+from numpy.testing import assert_allclose
+
+from fusion_nodes import BadInput
+from fusion_nodes.events import Speech
+
+
+def test_late_speech_meets_the_gaze_of_its_own_time():
+    run = Run(
+        *scenes(0, 9), *stare(RED_CUP, 0, 2), *stare(BLUE_CUP, 2, 9), say("give me that cup", 1)
+    )
+    assert run.outcomes == [("COMMIT", "red_cup")]
+    assert run.decisions[0].time == pytest.approx(4.0)
+    assert run.decided.request_id == run.decisions[0].request_id == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_arrival_order_changes_nothing(seed):
+    events = [
+        *scenes(0, 1.5),
+        *stare(RED_CUP, 0, 0.6, person="ann"),
+        *stare(BOWL, 0.6, 1.5),
+        point(RED_CUP, 0.7),
+        point(BOWL, 0.7),
+        say("give me", 0.1, 0.4),
+        say("that one", 0.8, 0.4, person="ann"),
+    ]
+    settings = {"rule": "quantum", "gaze__theta": 0.3, "speech__theta": 0.2}
+    run = Run(**settings)
+    for event in Random(seed).sample(events, len(events)):
+        run.add(event, 1.5)
+    run.wait(4)
+    assert len(run.decisions) == 1
+    assert_allclose(run.decided.probabilities, ask(*events[15:], **settings)[0].probabilities)
+
+
+def test_a_ray_meets_the_scene_of_its_own_time_and_the_decision_has_the_newest_pose():
+    swapped = [
+        RED_CUP._replace(position=BLUE_CUP.position),
+        BLUE_CUP._replace(position=RED_CUP.position),
+    ]
+    run = Run(
+        *scenes(0, 0.75),
+        *scenes(0.8, 4, swapped),
+        *stare(RED_CUP, 0, 0.6),
+        say("that cup"),
+        until=4,
+    )
+    assert run.outcomes == [("COMMIT", "red_cup")]
+    assert run.decisions[0].position == BLUE_CUP.position
+
+
+def test_a_target_that_has_gone_is_rejected():
+    run = Run(*scenes(0, 1.5), *scenes(1.5, 4, [RED_CUP]), say("the bowl"), until=4)
+    assert run.decisions[0].reason_code == "gone"
+
+
+def test_one_missed_detection_hides_neither_a_rival_nor_the_target():
+    flicker = [scene(n / 10, [RED_CUP] if n in (0, 10, 30) else TABLE) for n in range(31)]
+    assert Run(*flicker, say("the cup"), until=3.05).outcomes == [("CLARIFY", "")]
+    assert Run(*flicker, say("the bowl", duration=1.01), until=3.05).outcomes == [
+        ("COMMIT", "bowl")
+    ]
+
+
+def test_stale_cues_and_scenes_drop_out():
+    run = Run(*scenes(0, 7), look(BOWL, 0), say("that one", 3), until=7)
+    assert run.outcomes == [("CLARIFY", "")] and [cue.source for cue in run.decided.cues] == [
+        "speech"
+    ]
+    run = Run(scene(0), say("give me that", 6), until=10)
+    assert run.decisions[0].reason_code == "no_objects" and run.posteriors[-1].ids == []
+
+
+def test_close_segments_are_one_request():
+    assert Run(*scenes(0, 6), say("give me the", 0), say("red cup", 1.2, 0.6)).outcomes == [
+        ("COMMIT", "red_cup")
+    ]
+    assert Run(*scenes(0, 6), say("don't", 0), say("bring the bowl", 1.2, 0.6)).outcomes == []
+    run = Run(*scenes(0, 6), say("the bowl", 0), say("the red cup", 1.7, 0.2))
+    assert run.outcomes == [("COMMIT", "bowl"), ("COMMIT", "red_cup")]
+    assert [each.request_id for each in run.decisions] == [1, 2]
+
+
+def test_a_request_that_is_taken_back_lapses():
+    assert Run(*scenes(0, 6), say("give me the bowl"), say("never mind", 1.2, 0.5)).outcomes == [
+        ("LAPSED", "")
+    ]
+
+
+@pytest.mark.parametrize("late", [look(RED_CUP, 0.5), say("the bowl"), say("please", 1.2, 0.5)])
+def test_cues_after_the_decision_are_refused(late):
+    run = Run(*scenes(0, 3.5), say("the bowl"))
+    with pytest.raises(BadInput, match=r"request\.wait"):
+        run.add(late, 3.5)
+    assert run.play(until=9).outcomes == [("COMMIT", "bowl")]
+
+
+def test_a_repeated_message_is_one_request():
+    assert (
+        Run(*scenes(0, 5), say("the bowl"), say("the bowl")).decisions[0].transcript == "the bowl"
+    )
+
+
+def test_a_trigger_is_a_request():
+    run = Run(*scenes(0, 1), *stare(BOWL, 0, 1))
+    assert run.engine.trigger(1.0) == 1
+    assert run.play(until=5).outcomes == [("COMMIT", "bowl")]
+
+
+def test_looking_and_pointing_never_commit_unless_dwell_is_on():
+    events = [*scenes(0, 9), *stare(BOWL, 0, 4), *stare(BLUE_CUP, 4, 4.5), *stare(RED_CUP, 4.5, 9)]
+    assert Run(*events, *stare(BOWL, 0, 4, source="pointing")).outcomes == []
+    run = Run(*events, commit__dwell=1.5)
+    assert run.outcomes == [("COMMIT", "bowl"), ("COMMIT", "red_cup")]
+    assert run.decisions[0].time >= 1.5
+
+
+def test_stop_never_waits_and_nothing_from_before_it_commits():
+    run = Run(*scenes(0, 2.2), say("the bowl", person="ann"), say("the red cup", person="bob"))
+    run.add(say("stop", 2.0, 0.2, person="bob"), 2.3)
+    assert run.outcomes == [("STOP", ""), ("LAPSED", "")]
+    with pytest.raises(BadInput, match="before a stop"):
+        run.add(say("the blue cup", 1.0, person="cat"), 2.4)
+    assert len(run.play(until=20).decisions) == 2
+
+
+def test_stop_passes_whatever_its_stamp_or_scores():
+    run = Run()
+    run.add(Speech("speech", 5000.0, ["stop"], [250.0]), 1.0)
+    assert run.outcomes == [("STOP", "")]
+
+
+def test_people_never_mix():
+    both = [
+        *scenes(0, 5),
+        *stare(RED_CUP, 0, 5, person="ann"),
+        *stare(BLUE_CUP, 0, 5, person="bob"),
+    ]
+    run = Run(*both, say("that cup", 1, person="ann"), say("that cup", 1, person="bob"))
+    assert [(each.person, each.target) for each in run.decisions] == [
+        ("ann", "red_cup"),
+        ("bob", "blue_cup"),
+    ]
+    assert {(each.person, each.best) for each in run.posteriors[-2:]} == {
+        ("ann", "red_cup"),
+        ("bob", "blue_cup"),
+    }
+    anonymous = Run(*both, say("that cup", 1)).decisions[0]
+    assert (anonymous.person, anonymous.kind.name) == ("", "CLARIFY")
+
+
+def test_an_unattributed_cue_joins_the_only_person():
+    decision = Run(
+        *scenes(0, 5), *stare(RED_CUP, 0, 5, person="ann"), say("that cup", 1)
+    ).decisions[0]
+    assert (decision.person, decision.target) == ("ann", "red_cup")
+
+
+def test_posteriors_keep_to_the_rate_and_the_heartbeat():
+    assert len(Run(until=5.5).posteriors) == 6
+    assert len(Run(*stare(BOWL, 0, 2, 500), posterior__rate=10).posteriors) == pytest.approx(
+        20, abs=1
+    )
+
+
+def test_a_backward_jump_resets_but_a_late_message_does_not():
+    run = Run(*scenes(0, 2.1), say("the bowl"))
+    run.add(look(BOWL, -5.0), 2.1)
+    assert run.decisions == []
+    results = run.engine.advance(0.0)
+    assert (results[0].kind.name, results[0].reason_code, results[1].ids) == ("LAPSED", "reset", [])
+
+
+def test_a_request_is_not_acted_on_long_after():
+    run = Run(scene(0), say("the bowl"), objects__max_age=100)
+    assert run.engine.advance(60.0)[0].reason_code == "overdue"
+
+
+@pytest.mark.parametrize(
+    ("event", "words"),
+    [
+        (look(BOWL, 20, frame="camera"), "frame is 'camera', not 'map'"),
+        (scene(20, frame="camera"), "frame is 'camera', not 'map'"),
+        (look(BOWL, 60), "future.*gaze.offset"),
+        (say("the bowl", 1), "past.*speech.clock"),
+        (say("the bowl", 19, score=250), "'log'"),
+        (look(BOWL, 20, source="head"), "sources"),
+    ],
+)
+def test_unusable_events_are_refused_with_the_fix(event, words):
+    run = Run(scene(20, frame="map"))
+    with pytest.raises(BadInput, match=words):
+        run.add(event, 20)

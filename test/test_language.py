@@ -1,0 +1,193 @@
+"""What words alone, or words with a ray, lead to."""
+
+import pytest
+from helpers import BLUE_CUP, BOWL, CEILING, RED_CUP, TABLE, ask, chance, look, outcome, point, say
+
+from fusion_nodes.events import SceneObject
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("give me the red cup", "red_cup"),
+        ("Could you pass me the BOWL, please?", "bowl"),
+        ("can I have the blue one", "blue_cup"),
+        ("I'd like the bowl", "bowl"),
+        ("I really want the white bowl", "bowl"),
+        ("I want you to bring the bowl", "bowl"),
+        ("that bowl", "bowl"),
+        ("red cup", "red_cup"),
+        ("okay robot hand me one of the bowls", "bowl"),
+        ("why don't you fetch the bowl", "bowl"),
+        ("I'm thirsty, give me the red cup", "red_cup"),
+        ("it is warm in here give me the red cup", "red_cup"),
+        ("give me the cup, not the red one", "blue_cup"),
+        ("give me the cup but not the blue one", "red_cup"),
+        ("the bowl, not the cup", "bowl"),
+        ("give me the bowl instead of the cup", "bowl"),
+        ("don't bring the cup bring the bowl", "bowl"),
+        ("give me the bowl, no, the red cup", "red_cup"),
+        ("give me the bowl I mean the blue cup", "blue_cup"),
+        ("give me the cup, the red one", "red_cup"),
+        ("give me the cup that is blue", "blue_cup"),
+        ("the red cup, give it to me", "red_cup"),
+        ("give me the bowl next to the cup", "bowl"),
+        ("bring the bowl to the kitchen", "bowl"),
+        ("pass me the bowl for my soup", "bowl"),
+        ("give me the bowl right now", "bowl"),
+        ("give me the bowl, I washed the cup", "bowl"),
+        ("give me the left cup", "red_cup"),
+        ("give me the cup on the right", "blue_cup"),
+        ("the leftmost one", "red_cup"),
+        ("give me the nearest cup", "blue_cup"),
+        ("pass the cup closest to me", "blue_cup"),
+        ("give me the far cup", "red_cup"),
+        ("give me the cup, not the left one", "blue_cup"),
+    ],
+)
+def test_words_that_settle_it(text, target):
+    assert outcome(ask(say(text), look(CEILING))[1]) == ("COMMIT", target)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I washed the cup",
+        "don't bring the cup",
+        "do not give me that",
+        "I don't want the cup",
+        "I told you not to bring the cup",
+        "thank you",
+        "Thank you.",
+        "thanks for the cup",
+        "hello",
+        "yes",
+        "no",
+        "right",
+        "all right",
+        "that's right",
+        "that is a nice cup",
+        "the cup is dirty",
+        "the cup fell",
+        "nice cup",
+        "where is the cup",
+        "I'll get the cup",
+        "we'll take that one",
+        "let me get that",
+        "I get it",
+        "she wants the cup",
+        "he said give me the cup",
+        "did you bring the cup",
+        "do you want the cup",
+        "I hurt my hand",
+        "I want to go home",
+        "open the cupboard",
+        "not the red one",
+        "no need to bring the cup",
+        "give me the cup, never mind",
+        "give me the cup. No.",
+        "give me the cup, don't",
+        "don't stop",
+        "",
+    ],
+)
+def test_talk_that_asks_for_nothing(text):
+    assert ask(say(text), look(RED_CUP), point(RED_CUP))[1] is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "give me the big cup",
+        "give me the cup holder",
+        "give me the big one",
+        "give me the one next to the red cup",
+        "give me the cup, not that one",
+        "give me the",
+        "give me the red cup or the spanner",
+        "give me the bowl",
+        "give me the cup, not the red one",
+        "give me the right cup",
+        "give me the second cup from the left",
+    ],
+)
+def test_rays_never_overrule_the_words(text):
+    assert outcome(ask(say(text), look(RED_CUP), point(RED_CUP))[1]) == ("CLARIFY", "")
+
+
+@pytest.mark.parametrize("objects", [TABLE, [RED_CUP]])
+@pytest.mark.parametrize(
+    "thing", ["spanner", "red spanner", "green cup", "green one", "red bowl", "cupboard"]
+)
+def test_a_thing_that_is_not_there_is_rejected(thing, objects):
+    posterior, decision = ask(say(f"give me that {thing}"), look(RED_CUP), objects=objects)
+    assert (decision.kind.name, decision.reason_code) == ("REJECT", "not_in_scene")
+    assert thing.split()[0] in decision.reason
+    assert posterior.unknown > ask(say("give me that"), look(RED_CUP), objects=objects)[0].unknown
+
+
+@pytest.mark.parametrize(
+    "text", ["stop", "STOP!", "no no stop", "give me the, stop", "please halt"]
+)
+def test_stop(text):
+    assert outcome(ask(say(text))[1]) == ("STOP", "")
+
+
+def test_negation_counts_against_even_where_nothing_is_asked():
+    assert chance(ask(say("not the red one"))[0], "red_cup") < 0.05
+
+
+def test_a_colour_that_the_detector_cannot_see_needs_a_ray():
+    cups = [each._replace(labels={"cup": 0.9}) for each in (RED_CUP, BLUE_CUP)]
+    assert outcome(ask(say("the red cup"), objects=cups[:1])[1]) == ("CLARIFY", "")
+    assert outcome(ask(say("the red cup"), point(RED_CUP), objects=cups)[1]) == (
+        "COMMIT",
+        "red_cup",
+    )
+
+
+def test_left_is_the_speakers_left():
+    assert ask(say("the left cup"), look(CEILING, origin=(-0.5, 0, 1.2)))[1].target == "blue_cup"
+    assert ask(say("the left cup"), viewpoint="1.6 0 1.2")[1].target == "red_cup"
+    assert outcome(ask(say("the left cup"))[1]) == ("CLARIFY", "")
+
+
+def test_synonyms_wake_words_and_matching_are_settings():
+    assert ask(say("the red mug"), synonyms=["cup: mug, beaker"])[1].target == "red_cup"
+    assert ask(say("give me the bowl"), words__wake=["pepper"])[1] is None
+    assert ask(say("Pepper, give me the bowl"), words__wake=["pepper"])[1].target == "bowl"
+    assert chance(ask(say("the red cup"), speech__match="any")[0], "red_cup") == pytest.approx(
+        0.49, abs=0.02
+    )
+
+
+def test_another_language():
+    german = {
+        "words__request": ["gib"],
+        "words__filler": ["mir"],
+        "words__article": ["die"],
+        "words__negation": ["nicht"],
+    }
+    synonyms = ["cup: Tasse", "red: rote"]
+    assert (
+        ask(say("Gib mir die Tasse, nicht die rote"), synonyms=synonyms, **german)[1].target
+        == "blue_cup"
+    )
+
+
+def test_labels_of_several_words_and_labels_that_are_verbs():
+    things = [SceneObject("a", {"cell_phone": 0.9}), SceneObject("b", {"can": 0.9}), BOWL]
+    for text, target in [("the phone", "a"), ("my cellphone", "a"), ("can you pass the can", "b")]:
+        assert ask(say(text), objects=things)[1].target == target
+
+
+def test_a_ray_picks_between_alternatives_of_the_nbest_list():
+    heard = say({"give me the bowl": 0.55, "give me the blue cup": 0.4})
+    assert outcome(ask(heard)[1]) == ("CLARIFY", "")
+    assert outcome(ask(heard, point(BLUE_CUP))[1]) == ("COMMIT", "blue_cup")
+
+
+def test_faint_words_are_confirmed():
+    assert outcome(ask(say("the cup", score=0.3), objects=[RED_CUP])[1]) == ("CLARIFY", "")
+    assert ask(say("the bowl", score=0.3))[1].kind.name == "CLARIFY"
+    assert ask(say("that one", score=0.1), point(BOWL))[1].reason_code == "unheard"
