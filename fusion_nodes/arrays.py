@@ -25,8 +25,14 @@ def ones(length: int) -> Array:
 
 def total(values: NDArray[Any]) -> Any:
     """The sum, shaped to broadcast against `values`."""
-    sums = values.dot(ones(values.shape[-1]))
-    return sums if values.ndim == 1 else sums[..., None]
+    if values.ndim == 1:
+        return float(values.dot(ones(len(values))))
+    return values.dot(ones(values.shape[-1]))[..., None]
+
+
+def inner(first: Array, second: Array) -> Any:
+    """The scalar product, shaped like `total`."""
+    return float(first.dot(second)) if first.ndim == second.ndim == 1 else total(first * second)
 
 
 def peak(values: Array) -> Any:

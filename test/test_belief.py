@@ -92,7 +92,10 @@ def test_dempster_shafer_leaves_out_a_cue_that_favours_nothing():
 
 
 def test_scores_give_the_worked_values():
-    cues = [Scores("a", 0, "xyz", [0.7, 0.2, 0.1]), Scores("b", 0.01, "xyz", [0.25, 0.6, 0.15])]
+    cues = [
+        Scores("a", 0, list("xyz"), [0.7, 0.2, 0.1]),
+        Scores("b", 0.01, list("xyz"), [0.25, 0.6, 0.15]),
+    ]
     settings = {
         "sources": ["objects", "a", "b"],
         "a__type": "scores",

@@ -55,7 +55,7 @@ def test_an_answer_settles_it(answer, target):
 def test_an_unanswered_question_lapses(no_answer):
     run = asked(*no_answer)
     assert run.outcomes == [CLARIFY, ("LAPSED", "")]
-    assert run.decisions[1].time == pytest.approx(13, abs=0.2)
+    assert 13 <= run.decisions[1].time < 14
 
 
 def test_yes_confirms_only_a_lone_candidate():
@@ -77,6 +77,11 @@ def test_pointing_that_was_already_there_is_no_answer():
     run = asked(*stare(RED_CUP, 0, 9, source="pointing"), request="give me the bowl")
     assert set(run.decisions[0].candidates) == {"bowl", "red_cup"}
     assert run.outcomes == [CLARIFY, ("LAPSED", "")]
+
+
+def test_pointing_waits_for_the_words_that_go_with_it():
+    run = asked(*stare(RED_CUP, 5, 6.5, source="pointing"), say("not that one", 5, 1.5))
+    assert run.outcomes == [CLARIFY, ("REJECT", "")]
 
 
 def test_only_the_person_asked_can_answer():

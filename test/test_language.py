@@ -88,6 +88,8 @@ def test_words_that_settle_it(text, target):
         "give me the cup. No.",
         "give me the cup, don't",
         "don't stop",
+        "don't, uh, bring the cup",
+        "not, um, the red one",
         "",
     ],
 )

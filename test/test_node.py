@@ -124,7 +124,8 @@ def test_parameters_are_live_and_a_bad_value_changes_nothing(robot):
 def test_slips_in_the_file_and_silent_topics_are_reported(robot, tmp_path):
     file = tmp_path / "intent.yaml"
     file.write_text(
-        "/**:\n  ros__parameters:\n    gaze: {kapa: 3}\n    synonyms: []\nintent_node:\n  ros__parameters: {rule: quantum}\n"
+        "/**:\n  ros__parameters:\n    gaze: {kapa: 3}\n    synonyms: []\n"
+        "intent_node:\n  ros__parameters: {rule: quantum}\n"
     )
     robot.start(file=file)
     assert "Did you mean 'gaze.kappa'" in robot.status("parameters")["message"]
@@ -148,7 +149,10 @@ def test_quiet_exit(robot, stop):
 
 
 def test_unbuilt_messages_give_the_fix(ros_context):
-    code = "import sys; sys.modules['fusion_msgs'] = None; from fusion_nodes.ros.executables import intent_node; intent_node()"
+    code = (
+        "import sys; sys.modules['fusion_msgs'] = None; "
+        "from fusion_nodes.ros.executables import intent_node; intent_node()"
+    )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.returncode == 1 and "ln -s" in result.stderr
 

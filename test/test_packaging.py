@@ -27,7 +27,10 @@ def test_a_wheel_gives_the_command_without_ros(tmp_path):
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
     assert "fusion = " in next(site.glob("*.dist-info/entry_points.txt")).read_text()
 
-    code = "import sys; sys.modules.update(rclpy=None, fusion_msgs=None); from fusion_nodes.cli.main import main; sys.exit(main())"
+    code = (
+        "import sys; sys.modules.update(rclpy=None, fusion_msgs=None); "
+        "from fusion_nodes.cli.main import main; sys.exit(main())"
+    )
     command = [sys.executable, "-c", code, "resolve", ROOT / "docs" / "examples" / "trials.jsonl"]
     result = subprocess.run(
         command, cwd=site, env={**os.environ, "PYTHONPATH": ""}, capture_output=True, text=True

@@ -11,7 +11,10 @@ TRIAL = {
     "objects": [{"id": "cup", "position": [1, 0, 0]}, {"id": "box", "position": [0, 1, 0]}],
     "cues": [{"source": "head", "direction": [1, 0.1, 0]}],
 }
-TABLE = "group,target,voice.glad,voice.sad,face.glad,face.sad\n1,glad,0.9,0.1,0.8,0.2\n2,sad,0.25,0.75,,\n"
+TABLE = (
+    "group,target,voice.glad,voice.sad,face.glad,face.sad\n"
+    "1,glad,0.9,0.1,0.8,0.2\n2,sad,0.25,0.75,,\n"
+)
 
 
 def written(folder, text, name="trials.jsonl"):

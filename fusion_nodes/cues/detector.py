@@ -30,7 +30,7 @@ def detector_likelihood(
     """
     if not (0 < temperature < inf and 0 <= floor < inf):
         raise BadInput("detector: temperature must be above 0, and floor at least 0.")
-    if isinstance(scores, dict | Mapping):
+    if isinstance(scores, Mapping):
         names = scores if hypotheses is None else hypotheses
         absent = repeat(0.0 if scale == "probability" else -_HUGE)
         values = np.fromiter(map(scores.get, names, absent), float, len(names))

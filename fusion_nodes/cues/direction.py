@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fusion_nodes.arrays import TINY, Array, normalise, ones, softmax, total, within
+from fusion_nodes.arrays import TINY, Array, inner, normalise, ones, softmax, within
 from fusion_nodes.errors import BadInput
 
 
@@ -26,7 +26,7 @@ def direction_likelihood(
     if not (0 <= kappa < inf and 0 <= floor < inf):
         raise BadInput("direction: kappa and floor must be finite, and at least 0.")
     try:
-        if isinstance(targets, dict | Mapping):
+        if hasattr(targets, "keys"):
             targets = list(map(targets.__getitem__, targets if hypotheses is None else hypotheses))
         aim, offsets = np.asarray(direction, float), np.asarray(targets, float)
         fits = aim.shape[-1] == offsets.shape[-1] and offsets.ndim > 1
@@ -40,7 +40,7 @@ def direction_likelihood(
 
 def cosines(direction: Array, targets: Array) -> Array:
     """Of the angles between directions (..., D) and their targets (..., K, D)."""
-    squares = (targets * targets).dot(ones(targets.shape[-1])) * total(direction * direction)
+    squares = (targets * targets).dot(ones(targets.shape[-1])) * inner(direction, direction)
     if not within(squares, TINY, 1e300):
         raise BadInput("direction: the direction and each target must be finite and not zero.")
     if direction.ndim == 1:

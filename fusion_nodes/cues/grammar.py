@@ -13,6 +13,7 @@ class Description:
     terms: list[str] = field(default_factory=list)  # labels and colours
     unknown: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
+    has_noun: bool = False  # a label that is not a colour
     determined: bool = False  # has "the" or "that", or is a verb's object
     points: bool = False  # has "that", "it" or "one"
     headed_by_pronoun: bool = False  # in "the big one", "big" is not the name of a thing
@@ -134,9 +135,7 @@ class _Reader:
             if not self.aside:
                 self._close_phrase()
             return
-        if self.negating and (self.phrase.refers or role == "pause"):
-            if not self.phrase.refers and self.previous == "prohibition":
-                self._withdraw("cancel")
+        if self.negating and self.phrase.refers:  # else it carries on: "don't, uh, bring it"
             self._close_phrase()
             self.negating = False
         self.subject = self.aside = ""
@@ -150,19 +149,21 @@ class _Reader:
             return
         if role in ("article", "demonstrative"):
             self._determiner()
-        elif self.previous == "no" and role == "term":
+        elif self.previous == "no" and role in ("term", "colours"):
             self.negating = True  # "no cups", unlike "no, the cup"
         phrase = self.phrase
         phrase.points |= role in ("demonstrative", "pronoun")
         if role == "pronoun":
             phrase.headed_by_pronoun = bool(phrase.unknown)
         elif role in ("term", "colours"):
+            phrase.has_noun |= role == "term"
             phrase.terms += [term for term in token.values if term not in phrase.terms]
         elif role in PLACES:
             phrase.places.append(role)
         elif role not in ("article", "demonstrative"):
-            self.chatter |= bool(phrase.terms or phrase.unknown) or not phrase.determined
-            self.remark |= bool(phrase.terms or phrase.places)
+            follows_head = phrase.has_noun or self.previous == "pronoun"  # "the cup fell"
+            self.chatter |= follows_head or bool(phrase.unknown) or not phrase.determined
+            self.remark |= follows_head
             phrase.unknown.append(" ".join(token.values))
             phrase.headed_by_pronoun = False
 
@@ -182,6 +183,8 @@ class _Reader:
         self.phrase = Description()
 
     def finish(self, needs_wake_word: bool) -> Reading:
+        if self.negating and not self.phrase.refers:  # "give me the cup, don't"
+            self._withdraw("cancel")
         self._close_phrase()
         reading = self.reading
         described = [phrase for phrase in reading.wanted if phrase.describes]

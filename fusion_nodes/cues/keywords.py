@@ -42,7 +42,7 @@ class Spotter(Generic[T]):
         # Exact keys come last, so that "glasses" is not "glass" where both exist.
         self.table = {form: value for key, value in table.items() for form in _inflections(key)}
         self.table.update(table)
-        self.prefixes = {form[:end] for form in self.table for end in range(1, len(form) + 1)}
+        self.beginnings = {key[:end] for key in table for end in range(1, len(key))}
 
     def at(self, words: Sequence[str], start: int) -> list[tuple[int, T]]:
         """Each match that begins at words[start], shortest first, with where it ends."""
@@ -50,10 +50,10 @@ class Spotter(Generic[T]):
         joined = ""
         for end in range(start, len(words)):
             joined += words[end]
-            if joined not in self.prefixes:
-                break
             if joined in self.table:
                 found.append((end + 1, self.table[joined]))
+            if joined not in self.beginnings:
+                break
         return found
 
 
@@ -73,9 +73,10 @@ class Keywords:
     def mentioned(self, words: Sequence[str]) -> set[int]:
         """The hypotheses that have a keyword among the words."""
         found: set[int] = set()
-        prefixes = self._spotter.prefixes
-        for start, word in enumerate(words):
-            if word in prefixes:
-                for _, owners in self._spotter.at(words, start):
-                    found |= owners
+        spotter = self._spotter
+        for word in spotter.table.keys() & words:
+            found |= spotter.table[word]
+        if not spotter.beginnings.isdisjoint(words):
+            for start in range(len(words)):
+                found.update(*(owners for _, owners in spotter.at(words, start)))
         return found

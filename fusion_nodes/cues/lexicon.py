@@ -76,7 +76,7 @@ class Lexicon:
             label_end, terms = labels[-1]
             # "Hand me the can": a word that is also a label is one only where a noun can stand.
             is_noun = previous in _OPENS_NOUN_PHRASE or token.role in PLACES or len(words) == 1
-            if label_end > end or (label_end == end and is_noun):
+            if label_end > end or (label_end == end and is_noun and token.role != "colours"):
                 return label_end, Token("term", terms)
         return max(end, start + 1), token
 

@@ -42,18 +42,20 @@ def asr_likelihood(
     if not (count and 0 <= floor < inf):
         raise BadInput("speech: give at least one hypothesis, and a floor of at least 0.")
 
-    weights = nbest_weights([score for _, score in nbest], len(nbest), scale)
+    texts, scores = zip(*nbest, strict=True) if nbest else ((), ())
+    weights = nbest_weights(scores, len(scores), scale)
     spread = mass = max(sum(weights), 1.0)
     shares: dict[int, float] = {}
-    for (text, _), weight in zip(nbest, weights, strict=False):
+    for at, text in enumerate(texts):
         said = words_of(text)
         hits = keywords.mentioned(said)
         if hits and not words.negating.isdisjoint(said):
             hits = _not_negated(text, hits, keywords, words)
         if hits:
-            spread -= weight
+            spread -= weights[at]
+            share = weights[at] / len(hits)
             for index in hits:
-                shares[index] = shares.get(index, 0.0) + weight / len(hits)
+                shares[index] = shares.get(index, 0.0) + share
 
     mass += floor * count
     base = max(spread, 0.0) / count + floor

@@ -9,7 +9,7 @@ from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.dialogue import Dialogue
 from fusion_nodes.intent.history import EPSILON, History
 from fusion_nodes.intent.people import People
-from fusion_nodes.intent.requests import Part, Request, grouped
+from fusion_nodes.intent.requests import Part, Question, Request, grouped
 from fusion_nodes.intent.results import Posterior, Result
 from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.sources import SpeechSource, StreamSource
@@ -193,24 +193,30 @@ class Engine:
         results: list[Result] = []
         speaking = {request.person for request in self._requests()}
         for person, question in list(self._dialogue.questions.items()):
-            if person in speaking:
-                continue
-            moment = Request(person, question.asked, now)
-            people = self._people.behind(moment)
-            belief = gestures.pointing_answer(
-                self.settings, self._history, person, people, question, now
-            )
-            if belief and (answered := self._dialogue.close(belief, now, only_to_commit=True)):
-                self._mark_closed(belief.request, now)
-                results += answered
-            elif now >= question.deadline:
-                results.append(self._dialogue.lapse(moment, "unanswered", "No answer came.", now))
+            if person not in speaking:
+                results += self._await_answer(person, question, now)
         if self.settings.commit.dwell:
             idle = set(self._people.present(now)) - speaking - self._dialogue.questions.keys()
             self._dwelt = {person: self._dwelt.get(person, "") for person in sorted(idle)}
             for person in self._dwelt:
                 results += self._dwell(person, now)
         return results
+
+    def _await_answer(self, person: str, question: Question, now: float) -> list[Result]:
+        since = Request(person, question.asked, now)
+        people = self._people.behind(since)
+        span = gestures.pointing_span(self.settings, self._history, people, question, now)
+        if span and now >= span[2]:
+            request = Request(person, *span[:2])
+            belief = gestures.pointed_answer(
+                self.settings, self._history, request, people, question
+            )
+            if belief and (answered := self._dialogue.close(belief, now, only_to_commit=True)):
+                self._mark_closed(request, now)
+                return answered
+        if now >= question.deadline and not (span and now < span[2]):
+            return [self._dialogue.lapse(since, "unanswered", "No answer came.", now)]
+        return []
 
     def _dwell(self, person: str, now: float) -> list[Result]:
         """One COMMIT for each visit to an object."""

@@ -6,49 +6,52 @@ from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.history import History
 from fusion_nodes.intent.requests import Question, Request
 from fusion_nodes.settings.intent import Settings
-from fusion_nodes.settings.sources import RaySource
+from fusion_nodes.settings.sources import RaySource, SceneSource
 
-ANSWER_SPAN = 0.6  # s of pointing that are read as one answer
+_LONGEST_ANSWER = 2.0  # s of pointing that are read as one answer
+_RETRY = 0.5  # s by which the next try starts later
 
 
-def pointing_answer(
-    settings: Settings,
-    history: History,
-    person: str,
-    people: list[str],
-    question: Question,
-    now: float,
-) -> Belief | None:
-    """The next stretch of pointing since the question, once it is complete."""
-    answering = {
-        name: replace(source, before=0.0, after=0.0, max_age=0.0)
-        for name, source in settings.of_kind(RaySource).items()
-        if source.answers
-    }
-    onsets = [
-        rays[0].time
-        for name in answering
+def pointing_span(
+    settings: Settings, history: History, people: list[str], question: Question, now: float
+) -> tuple[float, float, float] | None:
+    """The start and end of the next pointing since the question, and when it may be read.
+
+    It waits as long as a request does: the pointing may go with words that are still on their way.
+    """
+    sources = {} if question.about_action else _answering(settings)
+    times = sorted(
+        ray.time
+        for name in sources
         for stream in history.streams(people, name)
-        if (rays := stream.between(question.checked, now))
-    ]
-    if (
-        question.about_action
-        or not onsets
-        or now < min(onsets) + ANSWER_SPAN + settings.request.wait
-    ):
+        for ray in stream.between(question.checked, min(now, question.deadline))
+    )
+    if not times:
         return None
-    start = min(onsets)
-    question.checked = start + ANSWER_SPAN / 2
-    others = settings.source.keys() - settings.of_kind(RaySource).keys()
-    narrowed = replace(
-        settings, source={name: settings.source[name] for name in others} | answering
-    )
-    belief = Belief(
-        narrowed, history, Request(person, start, start + ANSWER_SPAN), people, question
-    )
+    end = max(time for time in times if time <= times[0] + _LONGEST_ANSWER)
+    after = max(source.after for source in sources.values())
+    return times[0], end, end + after + settings.request.wait
+
+
+def pointed_answer(
+    settings: Settings, history: History, request: Request, people: list[str], question: Question
+) -> Belief | None:
+    """The belief from pointing alone, since looking around answers nothing."""
+    question.checked = request.start + _RETRY
+    sources = {
+        name: each for name, each in settings.source.items() if isinstance(each, SceneSource)
+    }
+    exact = {
+        name: replace(each, before=0.0, after=0.0) for name, each in _answering(settings).items()
+    }
+    belief = Belief(replace(settings, source=sources | exact), history, request, people, question)
     ids = belief.stage.ids
     pointed = {(cue.source, ids[int(cue.shape.argmax())]) for cue in belief.stream_cues}
     return belief if pointed - question.held else None
+
+
+def _answering(settings: Settings) -> dict[str, RaySource]:
+    return {name: each for name, each in settings.of_kind(RaySource).items() if each.answers}
 
 
 def dwell(

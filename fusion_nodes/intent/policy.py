@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fusion_nodes.arrays import Array
-from fusion_nodes.intent.belief import Belief
+from fusion_nodes.intent.belief import QUESTION, Belief
 from fusion_nodes.intent.results import Decision, Kind, Posterior
 from fusion_nodes.intent.utterance import Alternative, Utterance
 from fusion_nodes.settings.intent import STOP
@@ -21,11 +21,12 @@ def is_request(belief: Belief) -> bool:
     """Whether there is anything to decide."""
     if belief.request.triggered:
         return True
-    return any(
-        each.share(lambda heard: heard.reading.answers if belief.question else heard.reading.asks)
-        > 0.5
-        for each in belief.utterances
-    )
+    if belief.question:
+        return any(
+            each.share(lambda heard: heard.reading.answers) >= _PLAUSIBLE * 2
+            for each in belief.utterances
+        )
+    return any(each.share(lambda heard: heard.reading.asks) > 0.5 for each in belief.utterances)
 
 
 def decide(belief: Belief, posterior: Posterior, now: float) -> Decision:
@@ -172,7 +173,7 @@ class _Policy:
         by = [
             cue.source
             for cue in self.posterior.cues
-            if target and cue.supports(self.belief.stage.index[target])
+            if target and cue.source != QUESTION and cue.supports(self.belief.stage.index[target])
         ]
         return Decision(
             Kind.COMMIT,

@@ -12,7 +12,7 @@ def bayes_fusion(likelihoods: ArrayLike, prior: ArrayLike | None = None) -> Arra
 
     Where the cues rule out everything, the hypotheses ruled out least often share the belief.
     """
-    values, _ = checked_likelihoods(likelihoods)
+    values = checked_likelihoods(likelihoods)
     logits = log_product(values)
     if prior is not None:
         logits = logits + np.log(checked_weights(prior, values.shape[-1], "prior") + TINY)
@@ -21,7 +21,7 @@ def bayes_fusion(likelihoods: ArrayLike, prior: ArrayLike | None = None) -> Arra
 
 def log_product(likelihoods: Array) -> Array:
     """log prod_c L_c, which does not underflow."""
-    return ones(likelihoods.shape[-2]).dot(np.log(likelihoods + TINY))
+    return ones(likelihoods.shape[-2]).dot(np.log(likelihoods))
 
 
 def rule(cues: Cues) -> tuple[Array, float]:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fusion_nodes.arrays import TINY, Array, total, within
+from fusion_nodes.arrays import TINY, Array, normalise, total, within
 from fusion_nodes.errors import BadInput
 
 _HUGE = 1e300
+_TRACE = 1e-60
 
 
 @dataclass(frozen=True)
@@ -43,19 +44,22 @@ def discount(likelihood: Array, reliability: Any) -> Array:
     return reliability * likelihood + (1 - reliability) / likelihood.shape[-1]
 
 
-def checked_likelihoods(likelihoods: ArrayLike) -> tuple[Array, Array]:
-    """The likelihoods as an array (..., C, K), and the sum of each."""
+def checked_likelihoods(likelihoods: ArrayLike) -> Array:
+    """An array (..., C, K), above zero and of a size that four cues in a row cannot underflow.
+
+    A zero becomes a trace, so where the cues rule out everything there is still a result.
+    """
     try:
         values = np.asarray(likelihoods, float)
     except ValueError:
         raise BadInput("Every cue needs one likelihood for each hypothesis.") from None
     if values.ndim < 2 or not values.size:
         raise BadInput("Give a list of one or more cues, each with a likelihood per hypothesis.")
-    sums = total(values)
-    if not (values.item(values.argmin()) >= 0 and within(sums, TINY, _HUGE)):
-        for index in range(values.shape[-2]):
-            checked_weights(values[..., index, :], values.shape[-1], f"cue {index}")
-    return values, sums
+    if within(values, _TRACE, 1 / _TRACE):
+        return values
+    for index in range(values.shape[-2]):
+        checked_weights(values[..., index, :], values.shape[-1], f"cue {index}")
+    return normalise(values) + _TRACE
 
 
 def checked_weights(weights: ArrayLike, count: int, name: str) -> Array:
@@ -63,9 +67,9 @@ def checked_weights(weights: ArrayLike, count: int, name: str) -> Array:
     values = np.asarray(weights, float)
     if values.shape[-1:] != (count,):
         raise BadInput(f"{name}: give one value for each of {count} hypotheses.")
-    if not (within(values, 0, _HUGE) and within(np.asarray(total(values)), TINY, _HUGE)):
-        raise BadInput(f"{name}: values must be finite, not negative, and not all zero.")
-    return values
+    if within(values, TINY, _HUGE) or (within(values, 0, _HUGE) and np.all(total(values) > TINY)):
+        return values
+    raise BadInput(f"{name}: values must be finite, not negative, and not all zero.")
 
 
 def per_cue(values: ArrayLike, cues: int, low: float, high: float, name: str) -> Array:

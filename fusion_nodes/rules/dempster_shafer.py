@@ -19,10 +19,10 @@ def dempster_shafer_fusion(
     Combining all cues at once, m(h) + w is proportional to prod_c (r_c L_c(h) + 1 - r_c), and w
     to prod_c (1 - r_c). That equals the cue-by-cue rule.
     """
-    values, sums = checked_likelihoods(likelihoods)
+    values = checked_likelihoods(likelihoods)
     given = 0.9 if reliabilities is None else reliabilities
     trust = per_cue(given, values.shape[-2], 0, 1, "reliabilities")
-    masses, ignorance = _combine(values, trust / ((_ALMOST_ONE - trust) * sums))
+    masses, ignorance = _combine(values, trust / ((_ALMOST_ONE - trust) * total(values)))
     count = values.shape[-1]
     mass = total(masses) + ignorance
     ignorance = ignorance / mass

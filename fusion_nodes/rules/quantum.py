@@ -5,10 +5,9 @@ from math import pi
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fusion_nodes.arrays import Array, normalise, ones, total
+from fusion_nodes.arrays import Array, inner, normalise, ones, total
 from fusion_nodes.rules.common import Cues, checked_likelihoods, checked_weights, per_cue
 
-_TRACE = 1e-60  # of likelihood on every hypothesis, so that total conflict has a result
 _TIE = 1 - 1e-9
 
 
@@ -21,14 +20,14 @@ def quantum_fusion(
     superposition of tied runners-up. With u the turned axis, and a and b the two largest of
     sqrt L, K = diag(min(sqrt L, b)) + (a - b) u u^T, which costs O(K) to apply.
     """
-    values, sums = checked_likelihoods(likelihoods)
+    values = checked_likelihoods(likelihoods)
     cues, count = values.shape[-2:]
     angles = per_cue(thetas, cues, -pi, pi, "thetas")
     state = ones(count) if prior is None else np.sqrt(checked_weights(prior, count, "prior"))
     if count == 1:
         return np.ones_like(values[..., 0, :])
 
-    roots = np.sqrt(values / sums + _TRACE)
+    roots = np.sqrt(values)
     ranked = roots.copy()
     ranked.partition(count - 2)
     first, second = ranked[..., -1:], ranked[..., -2:-1]
@@ -39,10 +38,10 @@ def quantum_fusion(
     push = (first - second) * axis
 
     for cue in range(cues):
-        along = total(axis[..., cue, :] * state)
+        along = inner(axis[..., cue, :], state)
         state = diagonal[..., cue, :] * state + push[..., cue, :] * along
         if cue % 4 == 3:
-            state = state / np.sqrt(total(state * state))
+            state = state / np.sqrt(inner(state, state))
     return normalise(state * state)
 
 

@@ -32,7 +32,8 @@ def parameter_page() -> str:
             common,
             "<source>.",
             "`objects`, `speech`, `gaze` and `pointing` need no `type`. A topic defaults to "
-            f"`cues/<source>`. A ray source with `point` in its name starts from {_listed(POINTING)}.",
+            "`cues/<source>`. A ray source with `point` in its name starts from "
+            f"{_listed(POINTING)}.",
         ),
         *(
             _table(f"{kind.capitalize()} sources", _without(specs_of(group), common), "<source>.")

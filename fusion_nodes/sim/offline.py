@@ -1,8 +1,10 @@
 """The simulator and the engine together, as fast as they will go."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from fusion_nodes.errors import BadInput
 from fusion_nodes.intent.engine import Engine
 from fusion_nodes.intent.results import Decision, Kind
 from fusion_nodes.settings.sim import SimSettings
@@ -20,7 +22,8 @@ def converse(
                 yield now, "truth", item
             else:
                 yield now, "cue", item
-                engine.add(item, now)
+                with suppress(BadInput):  # as in the node, a cue that comes too late is dropped
+                    engine.add(item, now)
         for result in engine.advance(now):
             yield now, "result", result
             if isinstance(result, Decision) and result.kind == Kind.CLARIFY:
