@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
+from unicodedata import normalize
 
 T = TypeVar("T")
 
@@ -10,7 +11,7 @@ _WORDS = re.compile(r"[^\W_]+")
 
 
 def words_of(text: str) -> list[str]:
-    text = text.casefold()
+    text = text.lower() if text.isascii() else normalize("NFKC", text).casefold()
     # Splitting is much quicker, and enough for what most recognisers write.
     return text.split() if text.replace(" ", "").isalnum() else _WORDS.findall(text)
 

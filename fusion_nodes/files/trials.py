@@ -110,7 +110,7 @@ def _object(given: Any) -> SceneObject:
 
 def _cue(given: Any, index: int) -> Event:
     fields = _fields(given, _CUE_KEYS, "A cue")
-    source = _name(fields.get("source"), "source").casefold()
+    source = _name(fields.get("source"), "source").strip().casefold()
     person = _name(fields.get("person", ""), "person")
     time = _number(fields.get("time", index * _LISTING_STEP), "time")
     try:
