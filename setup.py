@@ -12,14 +12,14 @@ setup(
     license=manifest.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=["fusion_nodes*"]),
-    package_data={"fusion_nodes": ["py.typed"]},
+    package_data={"fusion_nodes": ["py.typed"], "fusion_nodes.bags": ["msg/*.msg"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/fusion_nodes"]),
         ("share/fusion_nodes", ["package.xml"]),
         ("share/fusion_nodes/launch", glob("launch/*.py")),
         ("share/fusion_nodes/config", glob("config/*")),
     ],
-    install_requires=["numpy>=1.26", "PyYAML>=5.4", "rich>=11"],
+    install_requires=["numpy>=1.26", "PyYAML>=5.4", "rich>=11", "rosbags>=0.11"],
     entry_points={
         "console_scripts": [
             "fusion = fusion_nodes.cli.main:main",

@@ -49,6 +49,22 @@ class SceneObject(NamedTuple):
     size: float = 0.0
 
 
+def check_scene(objects: Sequence[SceneObject]) -> None:
+    _check_ids([each.id for each in objects])
+    for name, labels, position, size in objects:
+        if len(labels) > MAX_LABELS:
+            at_most(MAX_LABELS, list(labels), f"labels on '{name}'")
+        for label, score in labels.items():
+            if not 0 <= score <= MAX_PROBABILITY or len(label) > MAX_NAME:
+                raise BadInput(
+                    f"Each label of '{name}' needs a short name and a score from 0 to 1."
+                )
+        if position is not None:
+            check_vector(position, f"position of '{name}'")
+        if not 0 <= size < MAX_COORDINATE:
+            raise BadInput(f"The size of '{name}' must be a diameter in metres, or 0.")
+
+
 @dataclass(slots=True)
 class Scene:
     kind: ClassVar[str] = "scene"
@@ -60,19 +76,7 @@ class Scene:
     frame: str = ""
 
     def __post_init__(self) -> None:
-        _check_ids([each.id for each in self.objects])
-        for name, labels, position, size in self.objects:
-            if len(labels) > MAX_LABELS:
-                at_most(MAX_LABELS, list(labels), f"labels on '{name}'")
-            for label, score in labels.items():
-                if not 0 <= score <= MAX_PROBABILITY or len(label) > MAX_NAME:
-                    raise BadInput(
-                        f"Each label of '{name}' needs a short name and a score from 0 to 1."
-                    )
-            if position is not None:
-                check_vector(position, f"position of '{name}'")
-            if not 0 <= size < MAX_COORDINATE:
-                raise BadInput(f"The size of '{name}' must be a diameter in metres, or 0.")
+        check_scene(self.objects)
 
     def at(self, time: float) -> "Scene":
         """The same scene at another time, without checking it again."""
@@ -91,6 +95,7 @@ class Speech:
     scores: Sequence[float] = ()
     duration: float = 0.0
     person: str = ""
+    estimated: bool = False  # the time was worked out from the message's arrival
 
     def __post_init__(self) -> None:
         at_most(MAX_TRANSCRIPTS, self.transcripts, "transcripts")
@@ -142,6 +147,15 @@ class Scores:
             raise BadInput(f"{len(self.ids)} ids have {len(self.scores)} scores. Give one each.")
         if not isfinite(sum(self.scores)):
             raise BadInput("A score is NaN or infinite.")
+
+
+class Presence(NamedTuple):
+    """A tracker says that a person is there, though they may give no cue."""
+
+    person: str
+    time: float
+    source: str = ""
+    kind: str = "presence"
 
 
 Event = Scene | Speech | Ray | Scores

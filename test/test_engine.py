@@ -188,7 +188,7 @@ def test_a_request_is_not_acted_on_long_after():
         (look(BOWL, 20, frame="camera"), "frame is 'camera', not 'map'"),
         (scene(20, frame="camera"), "frame is 'camera', not 'map'"),
         (look(BOWL, 60), "future.*gaze.offset"),
-        (say("the bowl", 1), "past.*speech.clock"),
+        (say("the bowl", 1), "past.*speech.stamp"),
         (say("the bowl", 19, score=250), "'log'"),
         (look(BOWL, 20, source="head"), "sources"),
     ],

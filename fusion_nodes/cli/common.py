@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from fusion_nodes.errors import BadInput
+from fusion_nodes.intent.results import Decision, Posterior
 from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.parameters import load_settings
 
@@ -14,7 +15,11 @@ T = TypeVar("T")
 
 
 def settings_from(options: Namespace, kinds: Mapping[str, str] = {}) -> Settings:
-    return load_settings(options.params, dict(map(_assignment, options.set)), kinds)
+    return load_settings(options.params, assignments(options), kinds)
+
+
+def assignments(options: Namespace) -> dict[str, Any]:
+    return dict(map(_assignment, options.set))
 
 
 def _assignment(text: str) -> tuple[str, Any]:
@@ -29,6 +34,22 @@ def _assignment(text: str) -> tuple[str, Any]:
         return name.strip(), yaml.load(value, yaml.BaseLoader)
     except yaml.YAMLError:
         raise BadInput(f"--set {text}: write a list as [a, b].") from None
+
+
+def outcome_fields(posterior: Posterior | None, decision: Decision | None) -> dict[str, Any]:
+    """What --json prints. A stop or a lapse in a replay has no posterior."""
+    return {
+        "posterior": dict(zip(posterior.ids, posterior.probabilities.tolist(), strict=True))
+        if posterior
+        else {},
+        "decision": decision.kind.name.lower() if decision else "none",
+        "target": decision and (decision.target or None),
+        "action": decision and (decision.action or None),
+        "confidence": posterior and posterior.confidence,
+        "unknown": posterior and posterior.unknown,
+        "candidates": list(decision.candidates) if decision else [],
+        "reason": decision and decision.reason,
+    }
 
 
 def progress(items: Iterable[T], total: int, what: str) -> Iterator[T]:

@@ -19,6 +19,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BadInput as error:
         print(f"fusion {options.command}: {error}", file=sys.stderr)
         return 2
+    except ModuleNotFoundError as error:  # a workspace built from rosdep lacks some libraries
+        package = str(error.name).partition(".")[0]
+        print(
+            f"fusion {options.command}: this needs {package}. Run: pip install {package}",
+            file=sys.stderr,
+        )
+        return 2
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
@@ -34,18 +41,33 @@ def _parser() -> argparse.ArgumentParser:
     resolve.add_argument("trials", metavar="TRIALS", help="trials (.jsonl) or a score table (.csv)")
     _add_settings(resolve)
     resolve.add_argument("--json", action="store_true", help="print one JSON line per trial")
+
+    replay = commands.add_parser("replay", help="fuse a recorded bag")
+    replay.add_argument("bag", metavar="BAG", help="a bag's folder, or an .mcap or .db3 file")
+    _add_settings(replay)
+    replay.add_argument("--json", action="store_true", help="print one JSON line per posterior")
+    replay.add_argument("-o", "--output", metavar="OUT", help="write the results as a new bag")
+    replay.add_argument("--namespace", default="", help="the namespace that the node ran in")
+    replay.add_argument("--trials", metavar="FILE", help="write the requests as trials (.jsonl)")
+    replay.add_argument("--truth", metavar="TOPIC", help="names each target before its request")
+    replay.add_argument("--feedback", metavar="TOPIC", help="names each target after its request")
+
+    simulate = commands.add_parser("simulate", help="write the simulated tabletop as a bag")
+    simulate.add_argument("-o", "--output", metavar="BAG", required=True)
+    simulate.add_argument("--duration", metavar="S", type=float, default=60.0, help="default 60")
+    simulate.add_argument("--seed", type=int, default=0)
+    _add_set(simulate, "speech_delay=2")
     return parser
 
 
 def _add_settings(command: argparse.ArgumentParser) -> None:
     command.add_argument("--params", metavar="P", help="a ROS parameter file")
-    command.add_argument(
-        "--set",
-        metavar="NAME=VALUE",
-        action="append",
-        default=[],
-        help="a setting, as in rule=quantum",
-    )
+    _add_set(command, "rule=quantum")
+
+
+def _add_set(command: argparse.ArgumentParser, example: str) -> None:
+    text = f"a setting, as in {example}"
+    command.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help=text)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import Namespace
 
-from fusion_nodes.cli.common import progress, settings_from
+from fusion_nodes.cli.common import outcome_fields, progress, settings_from
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.trials import read_trials, source_kinds
 from fusion_nodes.intent.results import Decision, Kind, Posterior
@@ -21,7 +21,11 @@ def run(options: Namespace) -> None:
             posterior, decision = resolve(settings, trial.events(settings), trial.at)
         except BadInput as error:
             raise BadInput(f"{trial.place}: {error}") from None
-        print(_json(posterior, decision) if options.json else _line(number, posterior, decision))
+        print(
+            json.dumps(outcome_fields(posterior, decision))
+            if options.json
+            else _line(number, posterior, decision)
+        )
         if trial.target:
             labelled += 1
             right += posterior.best == trial.target
@@ -37,28 +41,8 @@ def run(options: Namespace) -> None:
         )
 
 
-def _kind(decision: Decision | None) -> str:
-    return decision.kind.name.lower() if decision else "none"
-
-
-def _json(posterior: Posterior, decision: Decision | None) -> str:
-    return json.dumps(
-        {
-            "posterior": dict(zip(posterior.ids, posterior.probabilities.tolist(), strict=True)),
-            "decision": _kind(decision),
-            "target": decision and (decision.target or None),
-            "action": decision and (decision.action or None),
-            "confidence": posterior.confidence,
-            "unknown": posterior.unknown,
-            "candidates": list(decision.candidates) if decision else [],
-            "reason": decision and decision.reason,
-        }
-    )
-
-
 def _line(number: int, posterior: Posterior, decision: Decision | None) -> str:
     reason = decision.reason if decision else "Nothing was asked for."
+    kind = decision.kind.name.lower() if decision else "none"
     best = posterior.best or "-"
-    return printable(
-        f"{number:5}  {_kind(decision):8} {best:12} {posterior.confidence:.2f}  {reason}"
-    )
+    return printable(f"{number:5}  {kind:8} {best:12} {posterior.confidence:.2f}  {reason}")

@@ -1,14 +1,25 @@
 """Turning messages into events by reading their fields, so that topics and bags share it."""
 
 from fusion_nodes.errors import BadInput, did_you_mean
-from fusion_nodes.inputs import native
+from fusion_nodes.inputs import geometry, native, recognisers, tf_ray, vision, yolo
 from fusion_nodes.inputs.base import Input
 
 INPUTS: tuple[type[Input], ...] = (
     native.SceneInput,
+    vision.Detection3DInput,
+    vision.Detection2DInput,
+    yolo.YoloInput,
     native.SpeechInput,
+    recognisers.CandidatesInput,
+    recognisers.LiveSpeechInput,
+    recognisers.WhisperInput,
+    recognisers.StringInput,
     native.RayInput,
+    geometry.PoseInput,
+    geometry.VectorInput,
+    tf_ray.TfInput,
     native.ScoresInput,
+    vision.ClassificationInput,
 )
 
 

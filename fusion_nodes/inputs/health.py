@@ -22,6 +22,10 @@ class Health:
         self.received += 1
         self.heard = now
 
+    def drop(self, problem: str, now: float) -> None:
+        self.dropped += 1
+        self.note(problem, now)
+
     def note(self, problem: str, now: float) -> None:
         self.problem, self.troubled = problem, now
 

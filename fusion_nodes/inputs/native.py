@@ -4,53 +4,51 @@ from typing import Any
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import MAX_OBJECTS, Ray, Scene, SceneObject, Scores, Speech, at_most
-from fusion_nodes.inputs.base import Input, xyz
+from fusion_nodes.inputs.base import Input
+from fusion_nodes.inputs.transform import IDENTITY, xyz
+from fusion_nodes.settings.sources import RaySource, SceneSource, ScoresSource, SpeechSource
 
 
 class SceneInput(Input):
-    name, kind = "fusion_msgs/Scene", "scene"
+    name, group = "fusion_msgs/Scene", SceneSource
 
     def read(self, message: Any, now: float) -> Scene:
         at_most(MAX_OBJECTS, message.objects, "objects")
+        time = self.time(message.header, now)
+        transform, frame = self.into_fusion_frame(message.header.frame_id, time)
+        place = xyz if transform is IDENTITY else lambda point: transform.move(xyz(point))
         objects = [
             SceneObject(
-                each.id, _labels(each), xyz(each.position) if each.has_position else None, each.size
+                each.id,
+                _labels(each),
+                place(each.position) if each.has_position else None,
+                each.size,
             )
             for each in message.objects
         ]
-        return Scene(self.source, self.time(message.header, now), objects, message.header.frame_id)
+        return Scene(self.source, time, objects, frame)
 
 
 class SpeechInput(Input):
-    name, kind = "fusion_msgs/Speech", "speech"
+    name, group = "fusion_msgs/Speech", SpeechSource
 
     def read(self, message: Any, now: float) -> Speech:
-        start = self.time(message.header, now)
-        if not self.uses_stamp(message.header):
-            start -= message.duration
         scores = message.scores.tolist()
-        return Speech(
-            self.source, start, message.transcripts, scores, message.duration, message.person
-        )
+        speech = self.speech(message.header, now, message.transcripts, scores, message.duration)
+        speech.person = message.person
+        return speech
 
 
 class RayInput(Input):
-    name, kind = "fusion_msgs/Ray", "ray"
+    name, group = "fusion_msgs/Ray", RaySource
 
     def read(self, message: Any, now: float) -> Ray:
-        header = message.header
-        return Ray(
-            self.source,
-            self.time(header, now),
-            xyz(message.direction),
-            xyz(message.origin),
-            message.person,
-            header.frame_id,
-        )
+        origin, direction = xyz(message.origin), xyz(message.direction)
+        return self.ray(message.header, now, origin, direction, message.person)
 
 
 class ScoresInput(Input):
-    name, kind = "fusion_msgs/Scores", "scores"
+    name, group = "fusion_msgs/Scores", ScoresSource
 
     def read(self, message: Any, now: float) -> Scores:
         time = self.time(message.header, now)

@@ -13,6 +13,7 @@ from fusion_nodes.cues.grounding import Grounder
 from fusion_nodes.cues.lexicon import lexicon_of
 from fusion_nodes.cues.places import Viewpoint, up_in
 from fusion_nodes.cues.vocabulary import vocabulary_of
+from fusion_nodes.events import Scores
 from fusion_nodes.intent.history import History
 from fusion_nodes.intent.requests import Question, Request
 from fusion_nodes.intent.results import Evidence, Posterior
@@ -58,12 +59,20 @@ class Belief:
             stage.ids,
             probabilities,
             unknown,
+            self.request,
             _in_order(cues) if stage.ids else (),
             disagreement,
             ignorance,
             request_id,
             list(actions),
             list(actions.values()),
+            stage.objects,
+            [
+                samples[-1]
+                for source, samples in self.samples.values()
+                if isinstance(source, RaySource)
+            ],
+            self._people,
         )
 
     def plain_confidences(self) -> Array:
@@ -122,7 +131,8 @@ class Belief:
             if isinstance(source, RaySource):
                 cue = ray_evidence(samples, source, self.stage)
             else:
-                cue = score_evidence(samples, source, self.stage.index, self._actions)
+                about_targets = [each for each in samples if not self._is_about_actions(each)]
+                cue = score_evidence(about_targets, source, self.stage.index, self._actions)
             if cue:
                 # People who name a thing often look at the listener, so a miss then says less.
                 cue.miss_odds **= 1 - self._named / 2
@@ -147,20 +157,18 @@ class Belief:
     @cached_property
     def action_probabilities(self) -> dict[str, float]:
         """Empty if no cue says anything about the action."""
-        index = {name: at for at, name in enumerate(self._actions)}
-        cues = [each.action_evidence(self._actions) for each in self.utterances]
+        cues = [each.action_evidence([*self.settings.action, STOP]) for each in self.utterances]
         for source, samples in self.samples.values():
             if isinstance(source, ScoresSource):
-                others = [name for sample in samples for name in sample.ids]
-                wanted = {name: at for name, at in index.items() if name not in self.stage.index}
-                if wanted == index and (cue := score_evidence(samples, source, index, others)):
+                gestures = list(filter(self._is_about_actions, samples))
+                if cue := score_evidence(gestures, source, self._actions):
                     cues.append(cue)
+        # A gesture that is mostly "none" is no reason to doubt the words.
         cues = [replace(cue, theta=0.0) for cue in cues if cue.weight > 0.25]
         if not cues:
             return {}
-        return dict(
-            zip(self._actions, self.fuse(cues, np.ones(len(index)))[0].tolist(), strict=True)
-        )
+        names = [*self.settings.action, STOP]
+        return dict(zip(names, self.fuse(cues, np.ones(len(names)))[0].tolist(), strict=True))
 
     @cached_property
     def samples(self) -> dict[str, tuple[Any, list[Any]]]:
@@ -177,8 +185,14 @@ class Belief:
         return found
 
     @cached_property
-    def _actions(self) -> list[str]:
-        return [*self.settings.action, STOP]
+    def _actions(self) -> dict[str, int]:
+        """Each action's index, under the ways that a classifier may spell it."""
+        names = enumerate([*self.settings.action, STOP])
+        return {spelt: at for at, name in names for spelt in (name, name.replace("_", " "))}
+
+    def _is_about_actions(self, sample: Scores) -> bool:
+        names_an_action = not self._actions.keys().isdisjoint(sample.ids)
+        return names_an_action and self.stage.index.keys().isdisjoint(sample.ids)
 
     @cached_property
     def _named(self) -> float:

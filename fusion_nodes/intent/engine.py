@@ -1,13 +1,15 @@
 """Aligns events in time, and says when there is a posterior or a decision to publish."""
 
+from collections.abc import Callable
 from math import inf
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.events import Event, Ray, Scene, Speech
+from fusion_nodes.events import Event, Presence, Ray, Scene, Speech
 from fusion_nodes.intent import gate, gestures, policy
 from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.dialogue import Dialogue
 from fusion_nodes.intent.history import EPSILON, History
+from fusion_nodes.intent.own_voice import OwnVoice
 from fusion_nodes.intent.people import People
 from fusion_nodes.intent.requests import Part, Question, Request, grouped
 from fusion_nodes.intent.results import Posterior, Result
@@ -33,6 +35,8 @@ class Engine:
         self._dialogue = Dialogue(lambda: self.settings)
         self._outbox: list[Result] = []
         self._now = -inf
+        self._own_voice = OwnVoice()
+        self.on_reset: Callable[[bool], None] = lambda _jumped: None
         self._clear()
 
     def _clear(self) -> None:
@@ -50,7 +54,7 @@ class Engine:
 
     def add(self, event: Event, now: float) -> None:
         """Raises BadInput, and changes nothing, if the event cannot be used."""
-        self._follow_clock(now)
+        self.follow_clock(now)
         gate.check_content(event, self.settings)
         if gate.says_stop(event, self.settings):
             self._stop(event, now)
@@ -61,7 +65,7 @@ class Engine:
         if gate.is_empty(event):
             return
         if not isinstance(event, Scene):
-            self._refuse_if_late(event)
+            self._refuse_if_untimely(event)
         if isinstance(event, Speech) and all(event != part.speech for part in self._parts):
             self._open(gate.part_of(event, self.settings, now))
         self._history.add(event)
@@ -69,14 +73,30 @@ class Engine:
 
     def trigger(self, now: float, person: str = "") -> int:
         """Asks for a decision about this moment. Gives the request's id."""
-        self._follow_clock(now)
+        self.follow_clock(now)
         part = self._open(Part(person, now, now, now))
         request = next(each for each in self._requests() if any(part is own for own in each.parts))
         return self._dialogue.number(request)
 
+    def notice(self, person: str, now: float) -> None:
+        """A tracker says that this person is there."""
+        self._history.add(Presence(person, now))
+
+    def robot_speaks(self, speaking: bool, now: float) -> None:
+        self.follow_clock(now)
+        self._own_voice.update(speaking, now)
+
+    def follow_clock(self, now: float) -> None:
+        """Starts afresh if the clock has jumped back, as when a bag loops."""
+        if now < self._now - _CLOCK_SLACK:
+            self._now, self._own_voice = now, OwnVoice()
+            self.reset(now, jumped=True)
+        elif now > self._now:
+            self._now = now
+
     def advance(self, now: float) -> list[Result]:
         """What is to be published by now, in order."""
-        self._follow_clock(now)
+        self.follow_clock(now)
         if now < self.due:
             return []
         results, self._outbox = self._outbox, []
@@ -105,20 +125,22 @@ class Engine:
         due = min(self._next_posterior, self._next_gestures)
         return min(due, *map(self._closes, self._requests())) if self._parts else due
 
+    @property
+    def busy(self) -> bool:
+        """Whether a decision is still to come."""
+        return bool(self._outbox or self._parts or self._dialogue.questions)
+
     def frame(self, time: float) -> str:
         """The frame that cues must be in. Empty while any will do."""
         return gate.fusion_frame(self.settings, self._history, time)
 
-    def reset(self, now: float) -> None:
+    def reset(self, now: float, jumped: bool = False) -> None:
         """Forgets every cue. Open requests and questions lapse."""
-        self._lapse_all("reset", "The engine was reset.", now)
+        self._lapse_all(
+            "reset", "The clock jumped back." if jumped else "The engine was reset.", now
+        )
         self._clear()
-
-    def _follow_clock(self, now: float) -> None:
-        if now < self._now - _CLOCK_SLACK:
-            self.reset(now)
-            self._now = now
-        self._now = max(now, self._now)
+        self.on_reset(jumped)
 
     def _open(self, part: Part) -> Part:
         if len(self._parts) >= MAX_OPEN_SEGMENTS:
@@ -127,13 +149,15 @@ class Engine:
         self._fresh = True
         return part
 
-    def _refuse_if_late(self, event: Event) -> None:
+    def _refuse_if_untimely(self, event: Event) -> None:
         ended, decided = self._closed.get(event.person, (-inf, -inf))
         late = event.time <= ended + EPSILON
         source = self.settings.source[event.source]
         if isinstance(event, Speech) and isinstance(source, SpeechSource):
             if event.end <= self._stopped:
                 raise BadInput("It was said before a stop.")
+            if self._own_voice.covers(event):
+                raise BadInput("It was heard while the robot was speaking.")
             continues = event.time < ended + source.gap and event.end < decided
             late = event.end <= ended + EPSILON or (continues and not self._dialogue.questions)
         if late:

@@ -55,7 +55,7 @@ def check_time(event: Event, settings: Settings, now: float) -> None:
     if not -_MAX_LEAD <= age <= oldest:
         raise BadInput(
             f"It is stamped {abs(age):.1f} s in the {'past' if age > 0 else 'future'}. If the "
-            f"clocks differ, set {event.source}.offset, or {event.source}.clock to 'arrival'."
+            f"clocks differ, set {event.source}.offset, or {event.source}.stamp to 'arrival'."
         )
 
 

@@ -45,6 +45,14 @@ def described(belief: Belief) -> list[str]:
     ]
 
 
+def _say(belief: Belief, what: str) -> bool:
+    """Whether most of what was heard has that flag of a reading."""
+    return any(
+        each.share(lambda heard: getattr(heard.reading, what)) >= _MAJORITY
+        for each in belief.utterances
+    )
+
+
 def _names(heard: Alternative, index: int) -> bool:
     plain = heard.fit.plain
     return plain is not None and bool(plain[index] >= _FITS)
@@ -58,10 +66,7 @@ class _Policy:
 
     def decide(self) -> Decision:
         belief, posterior = self.belief, self.posterior
-        if belief.question and any(
-            each.share(lambda heard: heard.reading.declines) >= _MAJORITY
-            for each in belief.utterances
-        ):
+        if belief.question and _say(belief, "declines"):
             return self._reject("declined", "The answer was no.")
         action = self.settings.action.get(self.action)
         if action and not action.needs_target:
@@ -93,6 +98,9 @@ class _Policy:
 
     def _action(self) -> tuple[str, float]:
         belief, probabilities = self.belief, self.belief.action_probabilities
+        question = belief.question
+        if question and question.about_action and question.offered and _say(belief, "agrees"):
+            return question.offered, 1.0
         if probabilities:
             best = max(probabilities, key=probabilities.__getitem__)
             return best, probabilities[best]
@@ -114,7 +122,8 @@ class _Policy:
         shown = any(cue.supports(best) for cue in belief.stream_cues)
         settled = belief.question is not None and belief.question.about_action
         for each in belief.utterances:
-            if doubt := _doubt_in_words(each, best, shown):
+            says_only_the_action = settled and not each.share(lambda heard: heard.reading.wanted)
+            if not says_only_the_action and (doubt := _doubt_in_words(each, best, shown)):
                 return doubt
         if not (
             shown or settled or any(each.evidence.supports(best) for each in belief.utterances)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from fusion_nodes.arrays import Array
-from fusion_nodes.events import Vector
+from fusion_nodes.events import Ray, SceneObject, Vector
+from fusion_nodes.intent.requests import Request
 from fusion_nodes.rules.common import discount
 
 
@@ -48,12 +49,17 @@ class Posterior:
     ids: Sequence[str]
     probabilities: Array
     unknown: float
+    request: Request
     cues: Sequence[Evidence] = ()
     conflict: float = 0.0
     ignorance: float = 0.0
     request_id: int = 0
     actions: Sequence[str] = ()
     action_probabilities: Sequence[float] = ()
+    # What it was computed from, for markers and trials.
+    objects: Sequence[SceneObject] = ()
+    rays: Sequence[Ray] = ()
+    people: Sequence[str] = ()
 
     @property
     def best(self) -> str:

@@ -1,6 +1,6 @@
 """A stream's samples around a request, as one cue."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -72,10 +72,10 @@ def score_evidence(
     samples: Sequence[Scores],
     source: ScoresSource,
     index: Mapping[str, int],
-    elsewhere: Sequence[str] = (),
+    elsewhere: Container[str] = (),
 ) -> Evidence | None:
     """A score for an id that is neither in `index` nor `elsewhere` is a miss."""
-    named = np.zeros((len(samples), len(index)))
+    named = np.zeros((len(samples), max(index.values()) + 1))
     misses = np.zeros(len(samples))
     for row, sample in enumerate(samples):
         for name, share in zip(sample.ids, shares(sample, source).tolist(), strict=True):

@@ -1,9 +1,10 @@
 """One whole request at once: the engine's belief and policy, with nothing to wait for."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import inf
 
-from fusion_nodes.events import Event, Scene, Speech
+from fusion_nodes.events import Event, Scene, SceneObject, Speech
 from fusion_nodes.intent import gate, policy
 from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.dialogue import Dialogue
@@ -12,6 +13,24 @@ from fusion_nodes.intent.people import People
 from fusion_nodes.intent.requests import Part, Request, in_order
 from fusion_nodes.intent.results import Decision, Posterior
 from fusion_nodes.settings.intent import Settings
+from fusion_nodes.settings.sources import SceneSource
+
+LISTING_STEP = 1e-9  # s; cues with no time happened in the order listed
+
+
+@dataclass
+class Trial:
+    place: str  # file and line
+    objects: list[SceneObject]
+    cues: list[Event]
+    at: float | None = None
+    target: str = ""
+    action: str = ""
+    group: str = ""
+
+    def events(self, settings: Settings) -> list[Event]:
+        source = next(iter(settings.of_kind(SceneSource)), None)
+        return [Scene(source, 0.0, self.objects), *self.cues] if source else self.cues
 
 
 def resolve(

@@ -16,8 +16,6 @@ from fusion_nodes.events import MAX_TRANSCRIPTS, Speech
 from fusion_nodes.intent.results import Evidence
 from fusion_nodes.settings.sources import SpeechSource
 
-# Lower than for a ray: recognisers often turn a label into a similar word that fits nothing.
-_MISS_ODDS = 3.0
 _JOINED_ALTERNATIVES = 20
 
 
@@ -105,7 +103,10 @@ class Utterance:
             if each.reading.action:
                 named[actions.index(each.reading.action)] += each.weight
         # How well it was heard already counts against the target, and need not count twice.
-        return self._cue(named / (named.sum() + TINY), 0.0)
+        asking = sum(
+            each.weight for each in self.alternatives if each.reading.asks or each.reading.action
+        )
+        return self._cue(named / (asking + TINY), 0.0)
 
     def _evidence(self, fits: list[Array | None]) -> Evidence:
         named, miss = np.zeros(self._count), 0.0
@@ -125,7 +126,8 @@ class Utterance:
             normalise(named + TINY),
             trust * min(float(named.sum()), 1.0),
             trust * miss,
-            _MISS_ODDS,
+            # A word that fits nothing is decisive if it was surely heard, and weak as one of many.
+            2 / (1.001 - trust * miss) ** 2,
             self.source.theta,
             self.text,
         )

@@ -2,77 +2,89 @@
 
 from collections.abc import Mapping, Sequence
 from math import inf
+from time import monotonic
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
 from fusion_nodes.inputs.base import Input
+from fusion_nodes.inputs.humans import part_in
+from fusion_nodes.intent.intake import Intake
 from fusion_nodes.ros.runtime import MESSAGES
+from fusion_nodes.view.text import printable
 
-_PERIOD = 1.0  # s
+_PERIOD = 1.0  # s of wall time, so that reports come even while /clock does not
 _SILENCE = 3.0  # s without a message before a source counts as silent
 _LOG_PAUSE = 5.0  # s between warnings about one source
 
 
 class Diagnostics:
-    def __init__(self, node: Node, inputs: Mapping[str, Input], complaints: Sequence[str]) -> None:
-        self._node, self._inputs, self._complaints = node, inputs, complaints
+    def __init__(self, node: Node, intake: Intake, complaints: Sequence[str]) -> None:
+        self._node, self._intake, self._complaints = node, intake, complaints
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._name = node.get_fully_qualified_name().lstrip("/")
-        self._topics = {
-            name: node.resolve_topic_name(each.settings().topic) for name, each in inputs.items()
+        self._inputs = {name: each for name, each in intake.inputs.items() if each.place}
+        self._places = {
+            name: node.resolve_topic_name(each.place) if _has_one_topic(each) else each.place
+            for name, each in self._inputs.items()
         }
-        self._reported = -inf
-        self._reports = 0
-        self._warned: dict[str, float] = {}
+        self._due = -inf
+        self._greeting = monotonic() + _SILENCE
+        self._warned: dict[str, tuple[float, float]] = {}  # when, and of the trouble at what time
 
-    def step(self, now: float) -> float:
-        if not 0 <= now - self._reported < _PERIOD:
-            self._reported = now
-            self._reports += 1
-            statuses = [self._status(name, now) for name in self._inputs] + [
-                self._parameter_status()
-            ]
-            self._publisher.publish(DiagnosticArray(header=MESSAGES.header(now), status=statuses))
-            if self._reports * _PERIOD == _SILENCE + _PERIOD:
-                self._name_the_silent()
-            for name, each in self._inputs.items():
-                self._warn(name, each, now)
-        return self._reported + _PERIOD
+    def step(self, now: float) -> None:
+        wall = monotonic()
+        if wall < self._due:
+            return
+        self._due = wall + _PERIOD
+        statuses = [self._status(name, now) for name in self._inputs]
+        statuses.append(self._make("parameters", " ".join(self._complaints), {}))
+        if people := self._intake.people_health:
+            tracked = {part: " ".join(ids) for part, ids in self._intake.humans.tracked.items()}
+            statuses.append(self._make("people", people.recent_problem(now), tracked))
+        self._publisher.publish(DiagnosticArray(header=MESSAGES.header(now), status=statuses))
+        if wall >= self._greeting:
+            self._greeting = inf
+            self._name_the_silent(now)
+        for name in self._inputs:
+            self._warn(name, wall)
 
-    def _warn(self, name: str, source: Input, now: float) -> None:
-        health, warned = source.health, self._warned.get(name, -inf)
-        if (health.troubled > warned and now - warned >= _LOG_PAUSE) or now < warned:
-            self._warned[name] = now
-            self._node.get_logger().warning(
-                f"{self._topics[name]} ({health.dropped} dropped): {health.problem}"
-            )
+    def _warn(self, name: str, wall: float) -> None:
+        health, (warned, trouble) = self._inputs[name].health, self._warned.get(name, (-inf, -inf))
+        if health.troubled != trouble and wall - warned >= _LOG_PAUSE:
+            self._warned[name] = wall, health.troubled
+            text = f"{self._places[name]} ({health.dropped} dropped): {health.problem}"
+            self._node.get_logger().warning(printable(text))
 
-    def _name_the_silent(self) -> None:
-        silent = [
-            self._topics[name] for name, each in self._inputs.items() if self._is_absent(name, each)
-        ]
+    def _name_the_silent(self, now: float) -> None:
+        silent = [self._places[name] for name in self._inputs if self._is_absent(name, now)]
+        if not now:
+            self._node.get_logger().warning("use_sim_time is set, but nothing publishes /clock.")
         if silent:
             self._node.get_logger().warning(
                 f"Silent so far: {', '.join(silent)}. Fusing whatever arrives. "
                 "Set <source>.topic to use other topics, or launch with sim:=true to try it out."
             )
 
-    def _is_absent(self, name: str, source: Input) -> bool:
+    def _is_absent(self, name: str, now: float) -> bool:
         """Speech and pointing come only now and then, so a publisher is enough for them."""
-        occasional = source.kind == "speech" or getattr(source.settings(), "answers", False)
-        if occasional and self._node.count_publishers(self._topics[name]):
+        source = self._inputs[name]
+        occasional = source.settings.kind == "speech" or getattr(source.settings, "answers", False)
+        if (
+            occasional
+            and _has_one_topic(source)
+            and self._node.count_publishers(self._places[name])
+        ):
             return False
-        return not 0 <= self._reported - source.health.heard <= _SILENCE
+        return not 0 <= now - source.health.heard <= _SILENCE
 
     def _status(self, name: str, now: float) -> DiagnosticStatus:
-        source = self._inputs[name]
-        health = source.health
+        health = self._inputs[name].health
         problem = health.recent_problem(now)
-        if not problem and self._is_absent(name, source):
-            problem = f"{self._topics[name]} is silent."
+        if not problem and self._is_absent(name, now):
+            problem = f"{self._places[name]} is silent.{self._type_mismatch(name)}"
         values = {
-            "topic": self._topics[name],
+            "topic": self._places[name],
             "rate": f"{health.rate(now):.1f}",
             "age": f"{now - health.heard:.3f}" if health.received else "never",
             "skew": f"{health.skew:.3f}",
@@ -82,8 +94,15 @@ class Diagnostics:
         }
         return self._make(name, problem, values)
 
-    def _parameter_status(self) -> DiagnosticStatus:
-        return self._make("parameters", " ".join(self._complaints), {})
+    def _type_mismatch(self, name: str) -> str:
+        source = self._inputs[name]
+        found = (
+            self._node.get_publishers_info_by_topic(self._places[name])
+            if _has_one_topic(source)
+            else []
+        )
+        others = {each.topic_type.replace("/msg/", "/") for each in found} - {source.name}
+        return f" It carries {min(others)}; set {name}.type to match." if others else ""
 
     def _make(self, name: str, problem: str, values: Mapping[str, str]) -> DiagnosticStatus:
         return DiagnosticStatus(
@@ -93,3 +112,7 @@ class Diagnostics:
             message=problem or "OK",
             values=[KeyValue(key=key, value=value) for key, value in values.items()],
         )
+
+
+def _has_one_topic(source: Input) -> bool:
+    return bool(source.settings.topic) and not part_in(source.settings.topic)

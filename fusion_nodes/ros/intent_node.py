@@ -1,21 +1,26 @@
 """The intent engine on ROS topics."""
 
 from collections.abc import Callable
-from functools import partial
+from math import inf
 from typing import Any
 
-from rclpy.exceptions import InvalidTopicNameException
+from rclpy.qos_overriding_options import QoSOverridingOptions
 from std_srvs.srv import Trigger
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.intent.engine import Engine
 from fusion_nodes.intent.intake import Intake
-from fusion_nodes.intent.results import Decision, Kind
+from fusion_nodes.intent.results import Decision, Kind, Posterior
+from fusion_nodes.outputs.hri_intent import hri_intent
+from fusion_nodes.outputs.markers import markers
+from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import HEARS_ALL, MESSAGES, SteppedNode, message_type, ros, spin
+from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, spin
 from fusion_nodes.settings.parameters import build_settings
 from fusion_nodes.view.text import printable
+
+_MARKER_PERIOD = 0.1  # s
 
 
 class IntentNode(SteppedNode):
@@ -23,39 +28,40 @@ class IntentNode(SteppedNode):
         super().__init__("intent")
         self.settings = LiveSettings(self, build_settings)
         self._engine = Engine(self.settings.current)
-        self._intake = Intake(self._engine)
-        self._posteriors = self.create_publisher(
-            message_type("fusion_msgs/Posterior"), "intent/posterior", 10
+        self._intake = Intake(
+            self._engine, NodeBus(self, lambda: self._engine.settings.tf.tolerance)
         )
-        self._decisions = self.create_publisher(
-            message_type("fusion_msgs/Decision"), "intent/decision", 100
-        )
-        self._targets = self.create_publisher(
-            message_type("geometry_msgs/PoseStamped"), "intent/target", 10
-        )
+        self._posteriors = self._publisher("fusion_msgs/Posterior", "intent/posterior")
+        self._decisions = self._publisher("fusion_msgs/Decision", "intent/decision")
+        self._targets = self._publisher("geometry_msgs/PoseStamped", "intent/target")
+        self._markers = self._publisher("visualization_msgs/MarkerArray", "intent/markers")
+        self._next_markers = -inf
+        topic = self._engine.settings.hri_intents
+        self._intents = self._publisher("hri_actions_msgs/Intent", topic) if topic else None
         self.create_service(Trigger, "intent/request", self._on_request)
-        for name, source in self._engine.settings.source.items():
-            try:
-                self.create_subscription(
-                    message_type(source.type), source.topic, partial(self._on_cue, name), HEARS_ALL
-                )
-            except InvalidTopicNameException:
-                raise BadInput(
-                    f"{name}.topic cannot be '{source.topic}': use letters, digits, _ and /."
-                ) from None
-        self._diagnostics = Diagnostics(self, self._intake.inputs, self.settings.complaints)
+        self.create_service(Trigger, "intent/reset", self._on_reset)
+        self._diagnostics = Diagnostics(self, self._intake, self.settings.complaints)
 
     def step(self, now: float) -> float:
         self._engine.settings = self.settings.current
-        for result in self._engine.advance(now):
+        results = self._intake.advance(now)
+        for result in results:
             if isinstance(result, Decision):
                 self._publish_decision(result)
             else:
                 self._posteriors.publish(MESSAGES.posterior(result))
-        return min(self._engine.due, self._diagnostics.step(now))
+        if results and not 0 < self._next_markers - now <= _MARKER_PERIOD:
+            self._next_markers = now + _MARKER_PERIOD
+            self._publish_markers([each for each in results if isinstance(each, Posterior)])
+        self._diagnostics.step(now)
+        return self._intake.due
 
-    def _on_cue(self, source: str, message: Any) -> None:
-        self._intake.receive(source, message, self.now())
+    def _publisher(self, type_name: str, topic: str) -> Any:
+        # Durability cannot be overridden: a latched COMMIT would be obeyed by whoever starts next.
+        overrides = QoSOverridingOptions.with_default_policies()
+        return self.create_publisher(
+            message_type(type_name), topic, 100, qos_overriding_options=overrides
+        )
 
     def _on_request(self, _request: Any, response: Any) -> Any:
         try:
@@ -65,13 +71,29 @@ class IntentNode(SteppedNode):
             response.message = str(error)
         return response
 
+    def _on_reset(self, _request: Any, response: Any) -> Any:
+        self._engine.reset(self.now())
+        response.success, response.message = (
+            True,
+            "Cues are forgotten, and open requests have lapsed.",
+        )
+        return response
+
     def _publish_decision(self, decision: Decision) -> None:
         self._decisions.publish(MESSAGES.decision(decision))
         if decision.kind == Kind.COMMIT and decision.position is not None:
             self._targets.publish(MESSAGES.target(decision))
-        self.get_logger().info(
-            f"Request {decision.request_id}: {decision.kind.name}. {printable(decision.reason)}"
-        )
+        if self._intents and decision.kind in (Kind.COMMIT, Kind.STOP):
+            self._intents.publish(hri_intent(self._intents.msg_type, decision))
+        reason = printable(decision.reason)
+        self.get_logger().info(f"Request {decision.request_id}: {decision.kind.name}. {reason}")
+
+    def _publish_markers(self, posteriors: list[Posterior]) -> None:
+        if self._markers.get_subscription_count():
+            lifetime = self._engine.settings.posterior.heartbeat + 0.5
+            for posterior in posteriors:
+                if posterior.frame:
+                    self._markers.publish(markers(MESSAGES, posterior, lifetime))
 
 
 def main(running: Callable[[], bool]) -> None:

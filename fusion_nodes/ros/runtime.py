@@ -1,22 +1,18 @@
-"""What every node shares: start-up, the loop, message types and QoS."""
+"""What every node shares: start-up, the loop and message types."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.outputs.messages import Messages
-
-# A best-effort subscriber hears reliable publishers too; the reverse is silence.
-HEARS_ALL = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+from fusion_nodes.ros.optional import require
 
 _LONGEST_WAIT = 0.25  # s; bounds how long a signal can go unnoticed
 
@@ -24,7 +20,7 @@ _LONGEST_WAIT = 0.25  # s; bounds how long a signal can go unnoticed
 @cache
 def message_type(name: str) -> Any:
     package, _, message = name.partition("/")
-    return getattr(import_module(f"{package}.msg"), message)
+    return getattr(require(f"{package}.msg", package), message)
 
 
 MESSAGES = Messages(message_type)

@@ -81,6 +81,32 @@ class Publishing:
 
 
 @dataclass(frozen=True)
+class Sync:
+    policy: str = setting(
+        "window",
+        "'window' fuses whatever is there. The others first group messages by stamp.",
+        choices=("window", "approximate", "exact"),
+        live=False,
+    )
+    sources: tuple[str, ...] = setting(
+        (), "The sources to group. None means all topics but speech.", live=False, check=distinct
+    )
+    slop: float = setting(
+        0.05, "How far stamps may differ under 'approximate'.", (0.001, 1), unit="s", live=False
+    )
+
+
+@dataclass(frozen=True)
+class Tf:
+    tolerance: float = setting(
+        0.1,
+        "While TF trails a cue by less than this, its newest transform is used.",
+        (0, 2),
+        unit="s",
+    )
+
+
+@dataclass(frozen=True)
 class Settings:
     rule: str = setting("bayes", "The fusion rule.", choices=tuple(RULES))
     sources: tuple[str, ...] = setting(
@@ -107,6 +133,14 @@ class Settings:
     default_action: str = setting(
         "bring", "The action of a spoken request that names none. Used only if it is in `actions`."
     )
+    robot_speaking: str = setting(
+        "robot_speaking",
+        "A Bool topic. Speech from while it is true is dropped, except a stop.",
+        live=False,
+    )
+    hri_intents: str = setting(
+        "", "A topic, usually /intents, for decisions as hri_actions_msgs/Intent.", live=False
+    )
     executor: str = setting(
         "events",
         "The rclpy executor. 'events' uses less CPU.",
@@ -120,6 +154,8 @@ class Settings:
     request: Request = field(default_factory=Request)
     people: People = field(default_factory=People)
     posterior: Publishing = field(default_factory=Publishing)
+    sync: Sync = field(default_factory=Sync)
+    tf: Tf = field(default_factory=Tf)
     words: Words = field(default_factory=Words)
     action: Mapping[str, Action] = field(default_factory=dict)
     source: Mapping[str, Source] = field(default_factory=dict)
@@ -142,5 +178,7 @@ GROUPS: dict[str, type] = {
     "request": Request,
     "people": People,
     "posterior": Publishing,
+    "sync": Sync,
+    "tf": Tf,
     "words": Words,
 }

@@ -79,12 +79,12 @@ def _source(parameters: Parameters, name: str, found_kind: str | None) -> Any:
         message_type = input_type(str(named_type))
     except BadInput as error:
         raise BadInput(f"{name}.type: {error}") from None
-    if found_kind not in (None, message_type.kind):
+    group = message_type.group
+    if found_kind not in (None, group.kind):
         raise BadInput(
             f"{name}.type is {named_type}, but the trials hold {found_kind} cues for it."
         )
-    group = KINDS[message_type.kind]
-    defaults = {"type": message_type.name, "topic": f"cues/{name}"}
+    defaults = {"type": message_type.name, "topic": f"cues/{name}", **message_type.defaults}
     return group(
         **parameters.declare(f"{name}.", group, defaults | (POINTING if "point" in name else {}))
     )

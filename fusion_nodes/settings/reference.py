@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from fusion_nodes.inputs import INPUTS
 from fusion_nodes.settings.declare import Spec, specs_of
 from fusion_nodes.settings.intent import GROUPS, USUAL_ACTIONS, Action, Settings
 from fusion_nodes.settings.sim import SimSettings
@@ -39,6 +40,11 @@ def parameter_page() -> str:
             _table(f"{kind.capitalize()} sources", _without(specs_of(group), common), "<source>.")
             for kind, group in KINDS.items()
         ),
+        *(
+            _table(each.name, extra, "<source>.")
+            for each in INPUTS
+            if (extra := _without(specs_of(each.group), specs_of(KINDS[each.group.kind])))
+        ),
         _table(
             "Actions",
             specs_of(Action),
@@ -54,7 +60,7 @@ def parameter_page() -> str:
 
 
 def _without(specs: Mapping[str, Spec], common: Mapping[str, Spec]) -> dict[str, Spec]:
-    return {name: spec for name, spec in specs.items() if name not in common}
+    return {name: spec for name, spec in specs.items() if spec != common.get(name)}
 
 
 def _table(title: str, specs: Mapping[str, Spec], prefix: str = "", note: str = "") -> str:

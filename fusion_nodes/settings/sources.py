@@ -19,9 +19,11 @@ class Source:
     kind: ClassVar[str]
 
     type: str = setting("", "The message type.", live=False)
-    topic: str = setting("", "The topic.", live=False)
-    clock: str = setting(
-        "stamp", "Whether to time a cue by its stamp or its arrival.", choices=("stamp", "arrival")
+    topic: str = setting("", "The topic. Empty turns the source off.", live=False)
+    stamp: str = setting(
+        "measurement",
+        "Whether a cue is timed by its stamp or by its arrival.",
+        choices=("measurement", "arrival"),
     )
     offset: float = setting(
         0.0, "Added to each cue's time, for a clock that differs.", (-3600, 3600), unit="s"
@@ -46,6 +48,7 @@ class SceneSource(Source):
 
 @dataclass(frozen=True)
 class CueSource(Source):
+    person: str = setting("", "Whose cues these are, where the message does not say.", live=False)
     reliability: float = _reliability(0.9)
     theta: float = setting(
         0.0, "Incompatibility angle of the quantum rule.", (0, pi / 2), unit="rad"
@@ -56,6 +59,12 @@ class CueSource(Source):
 class SpeechSource(CueSource):
     kind = "speech"
 
+    stamp: str = setting(
+        "start", "What moment of the utterance its stamp is.", choices=("start", "end", "arrival")
+    )
+    delay: float = setting(
+        0.5, "When timed by arrival: how long after its end a transcript comes.", (0, 10), unit="s"
+    )
     reliability: float = _reliability(0.98)
     scale: str = setting("probability", "What the n-best scores are.", choices=SPEECH_SCALES)
     temperature: float = setting(1.0, "Above 1, flattens log, cost and rank scores.", (0.1, 20))

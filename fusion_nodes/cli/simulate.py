@@ -1,0 +1,34 @@
+"""fusion simulate: the simulated tabletop as a bag."""
+
+from argparse import Namespace
+
+from fusion_nodes.bags.types import Types
+from fusion_nodes.bags.writer import bag_writer
+from fusion_nodes.cli.common import assignments, progress
+from fusion_nodes.errors import BadInput
+from fusion_nodes.intent.engine import Engine
+from fusion_nodes.settings.parameters import Parameters, load_settings
+from fusion_nodes.settings.sim import SimSettings
+from fusion_nodes.sim.offline import converse
+
+_LONGEST = 86_400  # s
+
+
+def run(options: Namespace) -> None:
+    if not 0 < options.duration <= _LONGEST:
+        raise BadInput(f"--duration must be above 0, and at most {_LONGEST} seconds.")
+    parameters = Parameters({"seed": options.seed} | assignments(options))
+    settings = SimSettings(**parameters.declare("", SimSettings))
+    for name in parameters.unknown:
+        raise BadInput(parameters.complaint(name))
+    types = Types()
+    # The person answers the questions of a robot that has the default settings.
+    happenings = converse(Engine(load_settings()), settings, options.duration)
+    with bag_writer(options.output, types) as write:
+        for now, role, item in progress(
+            (each for each in happenings if each[1] != "result"), 0, "messages"
+        ):
+            if role == "cue":
+                write(f"/cues/{item.source}", types.messages.event(item), now)
+            else:
+                write("/sim/truth", types.messages.decision(item), now)

@@ -1,0 +1,180 @@
+"""Trials in JSON Lines."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import zip_longest
+from math import isfinite
+from typing import Any
+
+from fusion_nodes.errors import BadInput, did_you_mean
+from fusion_nodes.events import Event, Ray, SceneObject, Scores, Speech, Vector, check_scene
+from fusion_nodes.files.text import FilePath, read_lines
+from fusion_nodes.intent.trial import LISTING_STEP, Trial
+
+VERSION = 1
+
+_TRIAL_KEYS = ("version", "group", "target", "action", "at", "objects", "cues")
+_OBJECT_KEYS = ("id", "labels", "position", "size")
+_CUE_KEYS = ("source", "person", "time", "duration", "nbest", "origin", "direction", "scores")
+
+
+def json_trials(path: FilePath) -> Iterator[Trial]:
+    for number, line in enumerate(read_lines(path), 1):
+        if line.strip():
+            place = f"{path}:{number}"
+            try:
+                yield _trial(json.loads(line), place)
+            except json.JSONDecodeError as error:
+                raise BadInput(
+                    f"{place}: this is not JSON ({error.msg}, column {error.colno}). "
+                    "Write one trial per line, or name a score table .csv."
+                ) from None
+            except RecursionError:
+                raise BadInput(f"{place}: it is nested too deeply to be a trial.") from None
+            except (ValueError, OverflowError) as error:
+                raise BadInput(f"{place}: {error}") from None
+
+
+def _trial(given: Any, place: str) -> Trial:
+    fields = _fields(given, _TRIAL_KEYS, "A trial")
+    if "source" in fields and "cues" not in fields:
+        fields = {"cues": [given]}
+    if fields.get("version", VERSION) != VERSION:
+        raise BadInput(f"This release reads version {VERSION}, not {fields['version']!r}. Upgrade.")
+    cues = [_cue(cue, index) for index, cue in enumerate(_list(fields.get("cues"), "cues"))]
+    if "objects" in fields:
+        objects = [_object(each) for each in _list(fields["objects"], "objects")]
+    else:
+        ids = (name for cue in cues if isinstance(cue, Scores) for name in cue.ids)
+        objects = [SceneObject(name, {}) for name in dict.fromkeys(ids)]
+    check_scene(objects)
+    at = _number(fields["at"], "at") if "at" in fields else None
+    target, action, group = (
+        _name(fields.get(key, ""), key) for key in ("target", "action", "group")
+    )
+    return Trial(place, objects, cues, at, target, action, group)
+
+
+def _object(given: Any) -> SceneObject:
+    fields = _fields(given, _OBJECT_KEYS, "An object")
+    labels = fields.get("labels", {})
+    if isinstance(labels, list):
+        labels = {_name(label, "A label"): 1.0 for label in labels}
+    return SceneObject(
+        _name(fields.get("id"), "id"),
+        _scores(labels, "labels"),
+        _vector(fields["position"], "position") if "position" in fields else None,
+        _number(fields.get("size", 0.0), "size"),
+    )
+
+
+def _cue(given: Any, index: int) -> Event:
+    fields = _fields(given, _CUE_KEYS, "A cue")
+    source = _name(fields.get("source"), "source").strip().casefold()
+    person = _name(fields.get("person", ""), "person")
+    time = _number(fields.get("time", index * LISTING_STEP), "time")
+    try:
+        if ("direction" in fields) + ("nbest" in fields) + ("scores" in fields) != 1:
+            raise BadInput("A cue needs exactly one of direction, nbest and scores.")
+        if "direction" in fields:
+            origin = _vector(fields.get("origin", [0, 0, 0]), "origin")
+            return Ray(source, time, _vector(fields["direction"], "direction"), origin, person)
+        if "scores" in fields:
+            scores = _scores(fields["scores"], "scores")
+            return Scores(source, time, list(scores), list(scores.values()), person)
+        nbest = [
+            _fields(each, ("text", "score"), "Each of nbest")
+            for each in _list(fields["nbest"], "nbest")
+        ]
+        return Speech(
+            source,
+            time,
+            [_name(each.get("text"), "text") for each in nbest],
+            [_number(each["score"], "score") for each in nbest if "score" in each],
+            _number(fields.get("duration", 0.0), "duration"),
+            person,
+        )
+    except BadInput as error:
+        raise BadInput(f"cue {index + 1} ({source}): {error}") from None
+
+
+def _fields(given: Any, known: tuple[str, ...], what: str) -> dict[str, Any]:
+    """Other keys are the user's own, unless they look like slips."""
+    if not isinstance(given, dict):
+        raise BadInput(f"{what} must be a JSON object, in braces.")
+    keys = _checked_keys(tuple(given), known)
+    return {
+        key: value for key, value in zip(keys, given.values(), strict=True) if value is not None
+    }
+
+
+@lru_cache(maxsize=256)
+def _checked_keys(given: tuple[str, ...], known: tuple[str, ...]) -> list[str]:
+    keys = [key.strip().casefold() for key in given]
+    for key in set(keys).difference(known):
+        if hint := did_you_mean(key, set(known).difference(keys), 0.8):
+            raise BadInput(f"'{key}' is not a field.{hint}")
+    return keys
+
+
+def _list(given: Any, what: str) -> list[Any]:
+    if not isinstance(given, list):
+        raise BadInput(f"'{what}' must be a list, in square brackets.")
+    return given
+
+
+def _name(given: Any, what: str) -> str:
+    if type(given) not in (str, int):
+        raise BadInput(f"'{what}' must be given, as text in quotes.")
+    return str(given)
+
+
+def _number(given: Any, what: str) -> float:
+    if type(given) not in (float, int) or not isfinite(given):
+        raise BadInput(
+            f"'{what}' holds {json.dumps(given)[:40]}. Write a finite number, without quotes."
+        )
+    return float(given)
+
+
+def _vector(given: Any, what: str) -> Vector:
+    if len(_list(given, what)) != 3:
+        raise BadInput(f"'{what}' must be three numbers.")
+    return _number(given[0], what), _number(given[1], what), _number(given[2], what)
+
+
+def _scores(given: Any, what: str) -> dict[str, float]:
+    if not isinstance(given, dict):
+        raise BadInput(f"'{what}' must give a number for each name, as in {{\"cup\": 0.9}}.")
+    return {name: _number(score, name) for name, score in given.items()}
+
+
+def trial_line(trial: Trial) -> str:
+    objects = [
+        _given(id=each.id, labels=dict(each.labels), position=each.position, size=each.size or None)
+        for each in trial.objects
+    ]
+    cues = [_cue_fields(cue) for cue in trial.cues]
+    fields = _given(
+        version=VERSION, group=trial.group, target=trial.target, action=trial.action, at=trial.at
+    )
+    return json.dumps(fields | {"objects": objects, "cues": cues}) + "\n"
+
+
+def _cue_fields(cue: Event) -> dict[str, Any]:
+    fields = _given(source=cue.source, person=cue.person, time=round(cue.time, 6))
+    if isinstance(cue, Ray):
+        return fields | {"origin": cue.origin, "direction": cue.direction}
+    if isinstance(cue, Speech):
+        nbest = [
+            _given(text=text or " ", score=score)
+            for text, score in zip_longest(cue.transcripts, cue.scores)
+        ]
+        return fields | {"duration": cue.duration, "nbest": nbest}
+    assert isinstance(cue, Scores)
+    return fields | {"scores": dict(zip(cue.ids, cue.scores, strict=True))}
+
+
+def _given(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value not in (None, "", {})}

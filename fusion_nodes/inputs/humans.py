@@ -1,0 +1,87 @@
+"""ROS4HRI (REP 155): who is there, and whose each face, body and voice is."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from fusion_nodes.inputs.bus import Bus
+
+MAX_TRACKED = 32
+
+_LISTS = {"person": "persons", "face": "faces", "body": "bodies", "voice": "voices"}
+_PLACEHOLDER = re.compile("<(person|face|body|voice)>")
+_ID = re.compile(r"[A-Za-z0-9_]{1,100}")
+
+
+def part_in(template: str) -> str:
+    """ "face" for "gaze_<face>", and "" for a plain name."""
+    match = _PLACEHOLDER.search(template)
+    return match[1] if match else ""
+
+
+class Humans:
+    def __init__(self, bus: Bus, complain: Callable[[str, float], None]) -> None:
+        self._bus, self._complain = bus, complain
+        self.tracked: dict[str, list[str]] = {part: [] for part in _LISTS}
+        self._watchers: dict[str, list[Callable[[list[str]], None]]] = {part: [] for part in _LISTS}
+        self._links: dict[tuple[str, str], str] = {}  # (person, part) to the part's id
+        self._following: dict[str, list[Callable[[], None]]] = {}
+        self._watchers["person"].append(self._follow_people)
+        for part, plural in _LISTS.items():
+            callback = partial(self._on_tracked, part)
+            bus.subscribe(f"/humans/{plural}/tracked", "hri_msgs/IdsList", callback, latched=True)
+
+    def watch(self, part: str, on_change: Callable[[list[str]], None]) -> None:
+        self._watchers[part].append(on_change)
+
+    def owner(self, part: str, part_id: str) -> str:
+        """The person. An unclaimed part stands for itself, unless it is the only one."""
+        if part == "person":
+            return part_id
+        owners = [
+            person
+            for person in self.tracked["person"]
+            if self._links.get((person, part)) == part_id
+        ]
+        if len(owners) == 1:
+            return owners[0]
+        alone = len(self.tracked[part]) == 1 and not any(
+            self._links.get((person, part)) for person in self.tracked["person"]
+        )
+        return "" if alone else f"{part}_{part_id}"
+
+    def _on_tracked(self, part: str, message: Any, now: float) -> None:
+        if len(message.ids) > MAX_TRACKED:
+            self._complain(
+                f"Over {MAX_TRACKED} {_LISTS[part]} are tracked, so the list is ignored.", now
+            )
+            return
+        ids = sorted({each for each in message.ids if _ID.fullmatch(each)})
+        if len(ids) < len(message.ids):
+            self._complain(f"A {part} id is repeated, or not letters, digits and _.", now)
+        if ids != self.tracked[part]:
+            self.tracked[part] = ids
+            for on_change in self._watchers[part]:
+                on_change(ids)
+
+    def _follow_people(self, people: list[str]) -> None:
+        for gone in self._following.keys() - people:
+            for unsubscribe in self._following.pop(gone):
+                unsubscribe()
+        self._links = {key: value for key, value in self._links.items() if key[0] in people}
+        for person in people:
+            if person not in self._following:
+                self._following[person] = [
+                    self._bus.subscribe(
+                        f"/humans/persons/{person}/{part}_id",
+                        "std_msgs/String",
+                        partial(self._on_link, person, part),
+                        latched=True,
+                        fixed=False,
+                    )
+                    for part in ("face", "body", "voice")
+                ]
+
+    def _on_link(self, person: str, part: str, message: Any, _now: float) -> None:
+        self._links[person, part] = message.data

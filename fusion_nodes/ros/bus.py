@@ -1,0 +1,96 @@
+"""The inputs' bus, on a node's topics."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from rclpy.event_handler import SubscriptionEventCallbacks
+from rclpy.exceptions import InvalidTopicNameException
+from rclpy.qos import DurabilityPolicy, QoSPolicyKind, QoSProfile, ReliabilityPolicy
+from rclpy.qos_overriding_options import QoSOverridingOptions
+
+from fusion_nodes.errors import BadInput
+from fusion_nodes.inputs.bus import Callback, Frames
+from fusion_nodes.ros.optional import require
+from fusion_nodes.ros.runtime import SteppedNode, message_type
+
+_OVERRIDABLE = (
+    QoSPolicyKind.HISTORY,
+    QoSPolicyKind.DEPTH,
+    QoSPolicyKind.RELIABILITY,
+    QoSPolicyKind.DURABILITY,
+)
+
+
+def _hears_all() -> QoSProfile:
+    """A best-effort subscriber hears reliable publishers too; the reverse is silence."""
+    return QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+def _latched() -> QoSProfile:
+    return QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+class NodeBus:
+    def __init__(self, node: SteppedNode, tolerance: Callable[[], float]) -> None:
+        self._node = node
+        self._frames: Any = None
+        try:
+            self._frames = require("fusion_nodes.ros.frames", "tf2_ros_py").Tf2Frames(tolerance)
+        except BadInput as error:
+            self._why_no_frames = str(error)
+            return
+        for topic, qos, static in (("/tf", _hears_all(), False), ("/tf_static", _latched(), True)):
+            receive = partial(self._frames.receive, static=static)
+            node.create_subscription(
+                message_type("tf2_msgs/TFMessage"), topic, receive, qos, raw=True
+            )
+
+    def subscribe(
+        self,
+        topic: str,
+        type_name: str,
+        callback: Callback,
+        latched: bool = False,
+        fixed: bool = True,
+    ) -> Callable[[], None]:
+        node = self._node
+        create = partial(
+            node.create_subscription,
+            message_type(type_name),
+            topic,
+            lambda message: callback(message, node.now()),
+        )
+        try:
+            overrides = QoSOverridingOptions(_OVERRIDABLE) if fixed and not latched else None
+            made = [create(_hears_all(), qos_overriding_options=overrides)]
+        except InvalidTopicNameException:
+            if (
+                not fixed
+            ):  # a tracker's id, such as one that starts with a digit, cannot name a topic
+                return lambda: None
+            raise BadInput(f"'{topic}' cannot be a topic. Use letters, digits, _ and /.") from None
+        except RuntimeError as error:
+            raise BadInput(f"qos_overrides for '{topic}': {error}") from None
+        if latched:
+            # Only this one gets a message that a latching publisher sent before we started.
+            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+            made.append(create(_latched(), event_callbacks=quiet))
+
+        def unsubscribe() -> None:
+            for each in made:
+                node.destroy_subscription(each)
+
+        return unsubscribe
+
+    def frames(self) -> Frames:
+        if self._frames is None:
+            raise BadInput(self._why_no_frames)
+        return self._frames
+
+    def synchroniser(
+        self, count: int, slop: float | None, release: Callable[[Sequence[Any]], None]
+    ) -> Callable[[int, float, Any], None]:
+        return require("fusion_nodes.ros.synchroniser", "message_filters").synchroniser(
+            count, slop, release
+        )
