@@ -56,5 +56,12 @@ def test_the_tabletop_config_states_the_defaults():
     assert load_settings(ROOT / "config" / "tabletop.yaml") == load_settings()
 
 
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "config").glob("*.yaml")), ids=lambda path: path.stem
+)
+def test_every_shipped_config_loads(path):
+    assert "speech" in load_settings(path).source
+
+
 def test_the_reference_page_is_current():
     assert (ROOT / "docs" / "parameters.md").read_text() == parameter_page()

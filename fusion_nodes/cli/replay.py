@@ -84,11 +84,7 @@ def _record(result: Result, bus: BagBus, write: Write) -> None:
 def _report(
     bag: Bag, bus: BagBus, intake: Intake, absent: list[str], log: TrialLog | None
 ) -> list[str]:
-    lines = [
-        f"{name}: {each.health.received} received, {each.health.dropped} dropped. {each.health.problem}".strip()
-        for name, each in intake.inputs.items()
-        if each.place
-    ]
+    lines = [f"{name}: {each.health}" for name, each in intake.inputs.items() if each.place]
     lines += [
         f"{topic}: {count} messages could not be decoded."
         for topic, count in bus.undecodable.items()

@@ -39,3 +39,6 @@ class Health:
             self._rate = (self.received - received) / (now - since) if now > since else 0.0
             self._counted = now, self.received
         return self._rate
+
+    def __str__(self) -> str:
+        return f"{self.received} received, {self.dropped} dropped. {self.problem}".strip()

@@ -1,0 +1,127 @@
+"""Ways in which nodes fail on real robots, and what comes after a decision."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from helpers import BOWL, ROOT, look, say, scene
+
+
+def test_hears_a_best_effort_publisher_while_other_topics_are_silent(robot):
+    from rclpy.qos import qos_profile_sensor_data
+
+    robot.start()
+    robot.publisher("cues/objects", robot.type("fusion_msgs/Scene"), qos_profile_sensor_data)
+    robot.send(scene(robot.connect("objects")))
+    robot.until(lambda: robot.posteriors[-1].ids)
+    assert (
+        "silent" in robot.status("gaze")["message"] and robot.status("objects")["message"] == "OK"
+    )
+
+
+def test_qos_can_be_overridden(robot):
+    robot.start(f"qos_overrides.{robot.namespace}/cues/speech.subscription.reliability:=reliable")
+    robot.connect("speech")
+    (heard,) = robot.node.get_subscriptions_info_by_topic(f"{robot.namespace}/cues/speech")
+    assert (
+        heard.qos_profile.reliability.name == "RELIABLE"
+        and robot.status("parameters")["message"] == "OK"
+    )
+
+
+def test_a_wrong_type_is_named(robot):
+    robot.start()
+    robot.node.create_publisher(robot.type("std_msgs/String"), "cues/gaze", 1)
+    robot.until(lambda: "carries std_msgs/String" in robot.status("gaze")["message"])
+
+
+def test_sim_time_and_a_bag_that_loops(robot):
+    clock = robot.type("rosgraph_msgs/Clock")
+    robot.start("use_sim_time:=true", wait=False)
+    robot.connect()
+
+    def play(start, end):
+        for tenth in range(round(start * 10), round(end * 10)):
+            robot.publish("/clock", clock(clock=robot.messages.time(tenth / 10)))
+            robot.spin(0.01)
+
+    for lap in (1, 2):
+        play(50, 52)
+        robot.spin(0.3)
+        robot.send(scene(51), look(BOWL, 50.5), say("that one", 50))
+        robot.spin(0.3)
+        play(52, 54.5)
+        robot.until(lambda lap=lap: len(robot.decisions) == lap)
+    assert [(each.target, each.header.stamp.sec in (52, 53, 54)) for each in robot.decisions] == [
+        ("bowl", True)
+    ] * 2
+
+
+def test_one_maths_thread(robot):
+    code = "import fusion_nodes.ros.executables as e, sys; assert 'numpy' not in sys.modules"
+    assert robot.run(sys.executable, "-c", code).wait(30) == 0
+    code = (
+        "from fusion_nodes.threads import use_one_maths_thread; use_one_maths_thread(); "
+        "import numpy, os; "
+        "assert len(os.listdir('/proc/self/task')) == 1"
+    )
+    assert Path("/proc/self/task").is_dir() and robot.run(sys.executable, "-c", code).wait(30) == 0
+
+
+def test_whole_numbers_in_float_fields_are_published(robot):
+    robot.start(
+        "hypotheses:=[door]", "positions:=['door: 1 2 3']", "commit.valid_for:=5", "frame:=map"
+    )
+    robot.send(say("the door", robot.connect("speech") - 1))
+    robot.until(lambda: robot.decisions)
+    assert robot.decisions[0].target_pose.position.z == 3.0
+
+
+def test_markers_and_reset(robot):
+    from std_srvs.srv import Trigger
+
+    markers = robot.listen("intent/markers", "visualization_msgs/MarkerArray")
+    robot.start("gaze.max_age:=10", "objects.max_age:=60")
+    now = robot.connect()
+    robot.send(scene(now, frame="map"), look(BOWL, now), say("the big cup", now + 1))
+    robot.until(lambda: markers and len(markers[-1].markers) == 7)
+    assert {each.header.frame_id for each in markers[-1].markers} == {"map"}
+    assert any(each.text.startswith("bowl\n0.") for each in markers[-1].markers)
+    assert robot.call(Trigger, "intent/reset").success
+    robot.until(lambda: robot.decisions and not robot.posteriors[-1].ids)
+    assert robot.decisions[-1].reason_code == "reset"
+
+
+def test_the_example_behaviour(robot):
+    robot.start("objects.max_age:=60")
+    robot.run(
+        sys.executable,
+        ROOT / "docs" / "examples" / "behaviour.py",
+        "--ros-args",
+        "-r",
+        f"__ns:={robot.namespace}",
+    )
+    robot.until(lambda: robot.node.count_subscribers("intent/decision") == 2)
+    for text, deed in (
+        ("the cup", "saying: Do you mean"),
+        ("the red one", "doing bring with red_cup"),
+        ("stop", "stopping"),
+    ):
+        now = robot.connect()
+        robot.send(scene(now), say(text, now, 0.2))
+        robot.until(lambda deed=deed: deed in robot.log)
+
+
+@pytest.mark.parametrize(
+    ("setting", "package"),
+    [
+        ("objects.type:=yolo_msgs/DetectionArray", "yolo_msgs"),
+        ("sync.policy:=exact", "message_filters"),
+    ],
+)
+def test_an_absent_package_is_named(robot, setting, package):
+    if find_spec(package):
+        pytest.skip(f"{package} is installed")
+    assert robot.start(setting, wait=False).wait(30) == 1
+    assert f"needs the ROS package {package}" in robot.log
