@@ -4,7 +4,7 @@ Vectors here are short, so call overhead is the whole cost: `dot` with ones is s
 quicker than `sum`, and `argmin` than `min`.
 """
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,7 +27,11 @@ def total(values: NDArray[Any]) -> Any:
     """The sum, shaped to broadcast against `values`."""
     if values.ndim == 1:
         return float(values.dot(ones(len(values))))
-    return values.dot(ones(values.shape[-1]))[..., None]
+    if values.ndim == 2:
+        return values.dot(ones(values.shape[1]))[:, None]
+    # Only a matrix goes to BLAS.
+    sums = values.reshape(-1, values.shape[-1]).dot(ones(values.shape[-1]))
+    return sums.reshape(*values.shape[:-1], 1)
 
 
 def inner(first: Array, second: Array) -> Any:
@@ -37,7 +41,11 @@ def inner(first: Array, second: Array) -> Any:
 
 def peak(values: Array) -> Any:
     """The maximum, shaped to broadcast against `values`."""
-    return values.item(values.argmax()) if values.ndim == 1 else values.max(-1, keepdims=True)
+    if values.ndim == 1:
+        return values.item(values.argmax())
+    if values.size > 50 * values.shape[-1] ** 2:  # numpy is slow to reduce many short rows
+        return reduce(np.maximum, np.moveaxis(values, -1, 0))[..., None]
+    return values.max(-1, keepdims=True)
 
 
 def within(values: Array, low: float, high: float) -> bool:

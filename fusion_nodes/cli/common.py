@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from fusion_nodes.errors import BadInput
+from fusion_nodes.files.parameter_file import read_parameter_file
 from fusion_nodes.intent.results import Decision, Posterior
 from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.parameters import load_settings
@@ -16,6 +17,17 @@ T = TypeVar("T")
 
 def settings_from(options: Namespace, kinds: Mapping[str, str] = {}) -> Settings:
     return load_settings(options.params, assignments(options), kinds)
+
+
+def given_parameters(options: Namespace) -> dict[str, Any]:
+    """What --params and --set give, unchecked."""
+    shared, own = read_parameter_file(options.params, "intent") if options.params else ({}, {})
+    return shared | own | assignments(options)
+
+
+def stage(what: str) -> None:
+    """Says what long work is doing."""
+    print(f"{what}...", file=sys.stderr, flush=True)
 
 
 def assignments(options: Namespace) -> dict[str, Any]:

@@ -52,6 +52,24 @@ def _parser() -> argparse.ArgumentParser:
     replay.add_argument("--truth", metavar="TOPIC", help="names each target before its request")
     replay.add_argument("--feedback", metavar="TOPIC", help="names each target after its request")
 
+    fit = commands.add_parser("fit", help="learn settings from labelled trials")
+    fit.add_argument("trials", metavar="TRIALS")
+    fit.add_argument(
+        "-o", "--output", metavar="P", required=True, help="the parameter file to write"
+    )
+    fit.add_argument("--rule", help="by default, chosen by cross-validation")
+    fit.add_argument(
+        "--wrong-commits", metavar="RATE", type=float, help="the share of commits that may be wrong"
+    )
+    _add_settings(fit)
+
+    compare = commands.add_parser("compare", help="score rules and baselines on held-out trials")
+    compare.add_argument("train", metavar="TRAIN")
+    compare.add_argument("test", metavar="TEST")
+    compare.add_argument("--json", action="store_true", help="print one JSON line per method")
+    compare.add_argument("--report", metavar="R.html", help="write a page with charts")
+    _add_settings(compare)
+
     simulate = commands.add_parser("simulate", help="write the simulated tabletop as a bag")
     simulate.add_argument("-o", "--output", metavar="BAG", required=True)
     simulate.add_argument("--duration", metavar="S", type=float, default=60.0, help="default 60")

@@ -1,7 +1,7 @@
 """Gaze and pointing directions."""
 
 from collections.abc import Mapping, Sequence
-from math import inf
+from math import inf, pi
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,7 @@ def direction_likelihood(
 
 def cosines(direction: Array, targets: Array) -> Array:
     """Of the angles between directions (..., D) and their targets (..., K, D)."""
-    squares = (targets * targets).dot(ones(targets.shape[-1])) * inner(direction, direction)
+    squares = ((targets * targets) @ ones(targets.shape[-1])) * inner(direction, direction)
     if not within(squares, TINY, 1e300):
         raise BadInput("direction: the direction and each target must be finite and not zero.")
     if direction.ndim == 1:
@@ -54,3 +54,24 @@ def heavy_tailed(cosine: Array, kappa: float, tail: float) -> Array:
     It is von Mises-Fisher's near the target, and everywhere as `tail` grows.
     """
     return -tail * np.log1p((1.0 - cosine) * (kappa / tail))
+
+
+def corrected(
+    directions: Array, ahead: Array, gains: tuple[float, float], biases: tuple[float, float]
+) -> Array:
+    """Yaw and pitch, measured from `ahead` about the z axis, times a gain plus a bias.
+
+    People turn their heads and arms less than the whole way.
+    """
+    both = np.stack([directions, ahead])
+    yaws = np.arctan2(both[..., 1], both[..., 0])
+    pitches = np.arctan2(both[..., 2], np.hypot(both[..., 0], both[..., 1]))
+    # Clipped, so that a look far to the side does not come round to the objects again.
+    yaw = (
+        yaws[1]
+        + np.clip(gains[0] * ((yaws[0] - yaws[1] + pi) % (2 * pi) - pi), -pi, pi)
+        + biases[0]
+    )
+    pitch = np.clip(pitches[1] + gains[1] * (pitches[0] - pitches[1]) + biases[1], -pi / 2, pi / 2)
+    level = np.cos(pitch)
+    return np.stack([level * np.cos(yaw), level * np.sin(yaw), np.sin(pitch)], axis=-1)

@@ -22,15 +22,17 @@ class Viewpoint:
         weights = among.astype(float)
         ranked = among & ~np.isnan(self.positions[:, 0])
         if ranked.any():
-            offsets = self.positions[ranked] - self.speaker
-            if place in ("left", "right"):
-                extent = self._bearings(offsets) / _BEARING_BLUR
-            else:
-                extent = np.linalg.norm(offsets, axis=1) / _DISTANCE_BLUR
+            bearings, distances = self.bearings_and_distances(ranked)
+            is_sideways = place in ("left", "right")
+            extent = bearings / _BEARING_BLUR if is_sideways else distances / _DISTANCE_BLUR
             if place in ("right", "nearest"):
                 extent = -extent
             weights[ranked] = np.exp(extent - extent.max())
         return weights
+
+    def bearings_and_distances(self, among: Mask) -> tuple[Array, Array]:
+        offsets = self.positions[among] - self.speaker
+        return self._bearings(offsets), np.linalg.norm(offsets, axis=1)
 
     def _bearings(self, offsets: Array) -> Array:
         """Angles to the left, for a speaker who faces the middle of the objects."""

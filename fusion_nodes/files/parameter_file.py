@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import reduce
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -10,6 +12,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.files.text import FilePath, read_lines
 
 _KEY = "ros__parameters"
+PATHS = ("model", "calibration", "gallery")  # settings that are relative to their file
 
 
 def read_sections(path: FilePath) -> dict[str, dict[str, Any]]:
@@ -22,7 +25,29 @@ def read_sections(path: FilePath) -> dict[str, dict[str, Any]]:
         raise BadInput(f"{path}:{line}: this is not valid YAML: {error.problem}.") from None
     except yaml.YAMLError:
         raise BadInput(f"{path}: this is not YAML text. Save it as UTF-8.") from None
-    return dict(_sections(document, ""))
+    sections = dict(_sections(document, ""))
+    for values in sections.values():
+        for name in PATHS:
+            if values.get(name) and isinstance(values[name], str):
+                values[name] = str(Path(path).parent.resolve() / Path(values[name]).expanduser())
+    return sections
+
+
+def parameter_text(node: str, values: Mapping[str, Any], comment: str) -> str:
+    """A file that applies in any namespace."""
+    tree: dict[str, Any] = {}
+    for name, value in values.items():
+        *groups, last = name.split(".")
+        branch = reduce(lambda branch, group: branch.setdefault(group, {}), groups, tree)
+        branch[last] = (list(value) or [""]) if isinstance(value, tuple | list) else value
+    document = {
+        f"/**/{node}": {
+            _KEY: dict(sorted(tree.items(), key=lambda item: isinstance(item[1], dict)))
+        }
+    }
+    return f"# {comment}\n" + yaml.dump(
+        document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=96
+    )
 
 
 def read_parameter_file(path: FilePath, node: str) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -54,6 +79,17 @@ class _StrictLoader(yaml.BaseLoader):
                 )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+class _Dumper(yaml.SafeDumper):
+    """Quotes listed words, because ROS reads more of them as numbers and booleans than PyYAML."""
+
+    def represent_words(self, words: list[Any]) -> yaml.Node:
+        items = [self.represent_scalar("tag:yaml.org,2002:str", str(each), "'") for each in words]
+        return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=True)
+
+
+_Dumper.add_representer(list, _Dumper.represent_words)
 
 
 def _sections(tree: Any, pattern: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -40,7 +40,14 @@ def table_trials(path: FilePath) -> Iterator[Trial]:
         ]
         meant = "" if target is None else spelling[cells[target].casefold()]
         yield Trial(
-            f"{path}:{line}", objects, cues, 0.0, meant, "", "" if group is None else cells[group]
+            f"{path}:{line}",
+            objects,
+            cues,
+            0.0,
+            meant,
+            "",
+            "" if group is None else cells[group],
+            objects_are_implied=True,
         )
 
 

@@ -53,7 +53,7 @@ def _trial(given: Any, place: str) -> Trial:
     target, action, group = (
         _name(fields.get(key, ""), key) for key in ("target", "action", "group")
     )
-    return Trial(place, objects, cues, at, target, action, group)
+    return Trial(place, objects, cues, at, target, action, group, "objects" not in fields)
 
 
 def _object(given: Any) -> SceneObject:

@@ -1,31 +1,28 @@
-"""Fusing one person's cues over one span of time."""
+"""Gathering one person's cues over one span of time."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from math import exp, log
 from typing import Any
 
 import numpy as np
 
-from fusion_nodes.arrays import Array, Mask, normalise, peak, total
+from fusion_nodes.arrays import Array, Mask, normalise
 from fusion_nodes.cues.grounding import Grounder
 from fusion_nodes.cues.lexicon import lexicon_of
 from fusion_nodes.cues.places import Viewpoint, up_in
 from fusion_nodes.cues.vocabulary import vocabulary_of
-from fusion_nodes.events import Scores
+from fusion_nodes.events import Ray, Scores
+from fusion_nodes.intent import learned, streams
+from fusion_nodes.intent.fusion import fuse, in_order
 from fusion_nodes.intent.history import History
 from fusion_nodes.intent.requests import Question, Request
 from fusion_nodes.intent.results import Evidence, Posterior
 from fusion_nodes.intent.stage import Stage
-from fusion_nodes.intent.streams import ray_evidence, score_evidence, window
 from fusion_nodes.intent.utterance import Utterance
-from fusion_nodes.rules import RULES
-from fusion_nodes.rules.bayes import log_product
-from fusion_nodes.rules.common import Cues
-from fusion_nodes.rules.dempster_shafer import conflict
 from fusion_nodes.settings.declare import point
-from fusion_nodes.settings.intent import STOP, Settings
+from fusion_nodes.settings.intent import Settings
+from fusion_nodes.settings.model import Timing
 from fusion_nodes.settings.sources import RaySource, ScoresSource, SpeechSource, StreamSource
 
 QUESTION = "(question)"  # the source of the evidence that a question carries over
@@ -45,97 +42,76 @@ class Belief:
         self.settings, self.request, self.question = settings, request, question
         self._history, self._people = history, people
         self.stage = Stage(history, settings, request.start, request.end)
+        # Timing is learnt around requests, and says nothing about other moments.
+        self._timing = settings.fitted.timing if request.parts else {}
 
     def posterior(self, now: float, request_id: int = 0) -> Posterior:
-        stage, cues = self.stage, [each.evidence for each in self.utterances] + self.other_cues
-        fused = self.fuse(cues, stage.existence) if stage.ids else (np.empty(0), 1.0, 0.0, 0.0)
-        probabilities, unknown, ignorance, disagreement = fused
-        actions = self.action_probabilities
+        stage, actions = self.stage, self.action_probabilities
+        cues = in_order(self.speech_cues + self.other_cues) if stage.ids else []
+        fused = fuse(self.settings, cues, stage.existence * stage.prior, stage.ids)
         return Posterior(
             now,
             stage.frame,
             self.request.person,
             self.settings.rule,
             stage.ids,
-            probabilities,
-            unknown,
+            fused.probabilities,
+            fused.unknown,
             self.request,
-            _in_order(cues) if stage.ids else (),
-            disagreement,
-            ignorance,
+            cues,
+            fused.conflict,
+            fused.ignorance,
             request_id,
             list(actions),
             list(actions.values()),
             stage.objects,
-            [
-                samples[-1]
-                for source, samples in self.samples.values()
-                if isinstance(source, RaySource)
-            ],
+            [samples[-1] for _, samples in self.samples.values() if isinstance(samples[-1], Ray)],
             self._people,
         )
 
+    @cached_property
     def plain_confidences(self) -> Array:
         """Each hypothesis's confidence without the detector's scores or any rotation."""
-        cues = [each.plain_evidence for each in self.utterances] + self.other_cues
-        unturned = [replace(cue, theta=0.0) for cue in cues]
-        probabilities, unknown, _, _ = self.fuse(unturned, np.ones(len(self.stage.ids)))
-        return probabilities * (1 - unknown)
-
-    def fuse(self, cues: list[Evidence], existence: Array) -> tuple[Array, float, float, float]:
-        """Probabilities, unknown, ignorance and conflict.
-
-        The rule says which hypothesis. Whether it is any of them is always Bayes' question.
-        """
-        settings, count = self.settings, len(existence)
-        cues = _in_order(cues)
-        prior = normalise(existence)
-        log_unknown = log(settings.unknown_prior / (1 - settings.unknown_prior) * count)
-        logs = np.log(existence)
-        probabilities, ignorance, disagreement = prior, 0.0, 0.0
-        if cues:
-            ceiling = 1 - max(settings.floor, 1e-12)
-            stacked = Cues(
-                np.array([cue.shape for cue in cues]),
-                np.array([min(cue.weight, ceiling) for cue in cues]),
-                np.array([cue.theta for cue in cues]),
-                prior,
-            )
-            logs = logs + log_product(stacked.discounted())
-            log_unknown += sum(log(max(cue.unknown, (1 - ceiling) / count)) for cue in cues)
-            telling = stacked.favouring()
-            if len(telling.thetas):
-                probabilities, ignorance = RULES[settings.rule](telling)
-                disagreement = conflict(telling) if len(telling.thetas) > 1 else 0.0
-        top = peak(logs)
-        log_listed = top + log(total(np.exp(logs - top)))
-        unknown = 1 / (1 + exp(min(log_listed - log_unknown, 700)))
-        return probabilities, unknown, float(ignorance), disagreement
+        cues = [self._speech_cue(each, each.plain_evidence) for each in self.utterances]
+        unturned = [replace(cue, theta=0.0) if cue.theta else cue for cue in cues + self.other_cues]
+        fused = fuse(self.settings, unturned, self.stage.prior, self.stage.ids)
+        return fused.probabilities * (1 - fused.unknown)
 
     @cached_property
     def utterances(self) -> list[Utterance]:
-        sources = self.settings.of_kind(SpeechSource) if self.request.segments else {}
+        if not self.request.segments:
+            return []
+        sources, labels = self.settings.of_kind(SpeechSource), self.stage.labels
         offered = self.stage.index.get(self.question.offered) if self.question else None
+        lexicon = lexicon_of(self.settings.words, self.settings.verbs)
+        vocabulary = vocabulary_of(labels, self.settings.synonyms)
+        grounder = Grounder(
+            labels, vocabulary, self.settings.words.colours, self.viewpoint, focus=self._focus
+        )
         return [
-            Utterance(segments, source, self._lexicon, self._grounder(source), offered)
+            Utterance(
+                segments,
+                source,
+                lexicon,
+                replace(grounder, any_word=source.match == "any"),
+                offered,
+            )
             for name, segments in self.request.segments.items()
             if (source := sources[name]).reliability
         ]
 
     @cached_property
+    def speech_cues(self) -> list[Evidence]:
+        return [self._speech_cue(each, each.evidence) for each in self.utterances]
+
+    @cached_property
     def stream_cues(self) -> list[Evidence]:
-        if not self.stage.ids:
-            return []
+        named = max((each.evidence.weight for each in self.utterances), default=0.0)
         cues = []
-        for source, samples in self.samples.values():
-            if isinstance(source, RaySource):
-                cue = ray_evidence(samples, source, self.stage)
-            else:
-                about_targets = [each for each in samples if not self._is_about_actions(each)]
-                cue = score_evidence(about_targets, source, self.stage.index, self._actions)
-            if cue:
+        for name, (source, samples) in self.samples.items() if self.stage.ids else ():
+            if cue := self._stream_cue(name, source, samples):
                 # People who name a thing often look at the listener, so a miss then says less.
-                cue.miss_odds **= 1 - self._named / 2
+                cue.miss_odds **= 1 - named / 2
                 cues.append(cue)
         return cues
 
@@ -145,10 +121,7 @@ class Belief:
         focus = self._focus
         if focus is None or not self.question:
             return self.stream_cues
-        if any(
-            each.evidence.shape[~focus].sum() * each.evidence.weight > 0.5
-            for each in self.utterances
-        ):
+        if any(cue.shape[~focus].sum() * cue.weight > 0.5 for cue in self.speech_cues):
             return self.stream_cues
         asked = self.question.asked
         carried = Evidence(QUESTION, asked, asked, normalise(focus.astype(float)), _QUESTION_WEIGHT)
@@ -157,71 +130,52 @@ class Belief:
     @cached_property
     def action_probabilities(self) -> dict[str, float]:
         """Empty if no cue says anything about the action."""
-        cues = [each.action_evidence([*self.settings.action, STOP]) for each in self.utterances]
+        names = self.settings.action_names
+        cues = [each.action_evidence(names) for each in self.utterances]
         for source, samples in self.samples.values():
-            if isinstance(source, ScoresSource):
-                gestures = list(filter(self._is_about_actions, samples))
-                if cue := score_evidence(gestures, source, self._actions):
-                    cues.append(cue)
+            if isinstance(source, ScoresSource) and (
+                gestures := list(filter(self._is_about_actions, samples))
+            ):
+                shares = streams.score_shares(gestures, source, self.settings.action_index)
+                cues.append(streams.pooled(gestures, source, shares))
         # A gesture that is mostly "none" is no reason to doubt the words.
         cues = [replace(cue, theta=0.0) for cue in cues if cue.weight > 0.25]
         if not cues:
             return {}
-        names = [*self.settings.action, STOP]
-        return dict(zip(names, self.fuse(cues, np.ones(len(names)))[0].tolist(), strict=True))
+        return dict(
+            zip(
+                names,
+                fuse(self.settings, cues, np.ones(len(names)), names).probabilities.tolist(),
+                strict=True,
+            )
+        )
 
     @cached_property
     def samples(self) -> dict[str, tuple[Any, list[Any]]]:
         """Each stream source that has any, with its samples around the request."""
-        found = {}
-        request, frame = self.request, self.stage.frame
-        for name, source in self.settings.of_kind(StreamSource).items():
-            streams = self._history.streams(self._people, name) if source.reliability else ()
-            samples = window(streams, source, request.start, request.end)
-            if frame and isinstance(source, RaySource):
-                samples = [ray for ray in samples if ray.frame in (frame, "")]
-            if samples:
-                found[name] = source, samples
-        return found
+        return {
+            name: (source, samples)
+            for name, source in self.settings.of_kind(StreamSource).items()
+            if source.reliability and (samples := self.samples_of(name, self._timing.get(name)))
+        }
 
-    @cached_property
-    def _actions(self) -> dict[str, int]:
-        """Each action's index, under the ways that a classifier may spell it."""
-        names = enumerate([*self.settings.action, STOP])
-        return {spelt: at for at, name in names for spelt in (name, name.replace("_", " "))}
-
-    def _is_about_actions(self, sample: Scores) -> bool:
-        names_an_action = not self._actions.keys().isdisjoint(sample.ids)
-        return names_an_action and self.stage.index.keys().isdisjoint(sample.ids)
-
-    @cached_property
-    def _named(self) -> float:
-        return max((each.evidence.weight for each in self.utterances), default=0.0)
-
-    @cached_property
-    def _lexicon(self) -> Any:
-        return lexicon_of(self.settings.words, self.settings.verbs)
-
-    @cached_property
-    def _focus(self) -> Mask | None:
-        if not self.question:
-            return None
-        pool = set(self.question.pool)
-        focus = np.array([name in pool for name in self.stage.ids], bool)
-        return focus if focus.any() else None
-
-    def _grounder(self, source: SpeechSource) -> Grounder:
-        labels = self.stage.labels
-        return Grounder(
-            labels,
-            vocabulary_of(labels, self.settings.synonyms),
-            self.settings.words.colours,
-            self._viewpoint(),
-            source.match == "any",
-            self._focus,
+    def samples_of(self, name: str, timing: Timing | None) -> list[Any]:
+        source: Any = self.settings.source[name]
+        request, frame, own = (
+            self.request,
+            self.stage.frame,
+            self._history.streams(self._people, name),
         )
+        if timing:
+            samples = streams.between(own, *(request.start + lag for lag in timing.span))
+        else:
+            samples = streams.window(own, source, request.start, request.end)
+        if frame and isinstance(source, RaySource):
+            return [ray for ray in samples if ray.frame in (frame, "")]
+        return samples
 
-    def _viewpoint(self) -> Viewpoint | None:
+    @cached_property
+    def viewpoint(self) -> Viewpoint | None:
         """The origin of the speaker's ray nearest in time, or else the configured place."""
         start, frame = self.request.start, self.stage.frame
         rays = [
@@ -236,6 +190,46 @@ class Belief:
             return None
         return Viewpoint(np.array(speaker), self.stage.positions, up_in(frame))
 
+    def _speech_cue(self, utterance: Utterance, cue: Evidence) -> Evidence:
+        table = self.settings.fitted.words.get(utterance.name)
+        extra = learned.word_logits(table, utterance, self.stage, self.viewpoint) if table else None
+        return learned.reweigh(replace(cue), utterance.source.weight, extra=extra)
 
-def _in_order(cues: list[Evidence]) -> list[Evidence]:
-    return sorted(cues, key=lambda cue: (cue.onset, cue.source))
+    def _stream_cue(self, name: str, source: Any, samples: list[Any]) -> Evidence | None:
+        stage, fitted = self.stage, self.settings.fitted
+        if isinstance(source, RaySource):
+            if not stage.has_positions:
+                return None
+            shares = streams.ray_shares(
+                *streams.ray_geometry(samples, stage), stage.radii, source, len(stage.ids)
+            )
+        elif samples := [each for each in samples if not self._is_about_actions(each)]:
+            shares = streams.score_shares(samples, source, stage.index, self.settings.action_index)
+        else:
+            return None
+        if name in self._timing:
+            cue, logits = learned.timed(
+                samples, source, shares, self._timing[name], self.request.start
+            )
+            return learned.reweigh(cue, source.weight, logits)
+        cue, extra = streams.pooled(samples, source, shares), None
+        if isinstance(source, ScoresSource) and (
+            name in fitted.confusions or name in fitted.observables
+        ):
+            as_sent = streams.score_shares(samples, source.untempered, stage.index)
+            cue.reported = streams.pooled(samples, source, as_sent).shape
+            if name in fitted.confusions:
+                extra = learned.confusion_logits(fitted.confusions[name], cue.reported, stage.ids)
+        return learned.reweigh(cue, source.weight, extra=extra)
+
+    def _is_about_actions(self, sample: Scores) -> bool:
+        names_an_action = not self.settings.action_index.keys().isdisjoint(sample.ids)
+        return names_an_action and self.stage.index.keys().isdisjoint(sample.ids)
+
+    @cached_property
+    def _focus(self) -> Mask | None:
+        if not self.question:
+            return None
+        pool = set(self.question.pool)
+        focus = np.array([name in pool for name in self.stage.ids], bool)
+        return focus if focus.any() else None

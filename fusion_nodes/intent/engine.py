@@ -176,7 +176,10 @@ class Engine:
         after = max(
             (each.after for each in self.settings.of_kind(StreamSource).values()), default=0
         )
-        complete = max(request.end + after, *(part.arrival for part in request.parts))
+        lag = max((each.span[1] for each in self.settings.fitted.timing.values()), default=0)
+        complete = max(
+            request.end + after, request.start + lag, *(part.arrival for part in request.parts)
+        )
         return complete + self.settings.request.wait
 
     @property

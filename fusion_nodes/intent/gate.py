@@ -10,7 +10,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.events import MAX_NAME, Event, Ray, Scene, Scores, Speech, at_most
 from fusion_nodes.intent.history import History
 from fusion_nodes.intent.requests import MAX_SPAN, Part
-from fusion_nodes.intent.streams import shares
+from fusion_nodes.intent.streams import tempered
 from fusion_nodes.intent.utterance import weights_of
 from fusion_nodes.settings.intent import STOP, Settings
 from fusion_nodes.settings.sources import SceneSource, ScoresSource, SpeechSource
@@ -81,7 +81,7 @@ def says_stop(event: Event, settings: Settings) -> bool:
     if isinstance(event, Scores) and isinstance(source, ScoresSource):
         if STOP not in event.ids or STOP in settings.hypotheses or not source.reliability:
             return False
-        return bool(shares(event, source)[event.ids.index(STOP)] > 0.5)
+        return bool(tempered(event.scores, source)[event.ids.index(STOP)] > 0.5)
     if not (isinstance(event, Speech) and isinstance(source, SpeechSource)):
         return False
     stops = list(map(lexicon_of(settings.words, settings.verbs).says_stop, event.transcripts))

@@ -84,7 +84,7 @@ class _Policy:
         best = int(posterior.probabilities.argmax())
         if posterior.unknown > 0.5 and not any(cue.supports(best) for cue in posterior.cues):
             return self._reject("none_of_these", "The cues point at nothing in the scene.")
-        plain = belief.plain_confidences()
+        plain = belief.plain_confidences
         doubt = self._doubt(best, float(plain[best]))
         if doubt:
             return self._clarify(*doubt, plain)
@@ -125,9 +125,7 @@ class _Policy:
             says_only_the_action = settled and not each.share(lambda heard: heard.reading.wanted)
             if not says_only_the_action and (doubt := _doubt_in_words(each, best, shown)):
                 return doubt
-        if not (
-            shown or settled or any(each.evidence.supports(best) for each in belief.utterances)
-        ):
+        if not (shown or settled or any(cue.supports(best) for cue in belief.speech_cues)):
             return "unspecified", "Nothing shows which thing is meant."
         if min(self.posterior.confidence, plain_confidence) < self.settings.commit.threshold:
             return "ambiguous", ""

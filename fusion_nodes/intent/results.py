@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 from fusion_nodes.arrays import Array
 from fusion_nodes.events import Ray, SceneObject, Vector
 from fusion_nodes.intent.requests import Request
-from fusion_nodes.rules.common import discount
+from fusion_nodes.rules.common import discount, undiscount
 
 
 @dataclass(slots=True, eq=False)
@@ -23,10 +24,17 @@ class Evidence:
     miss_odds: float = 1.0  # how much likelier a miss is when something else is meant
     theta: float = 0.0
     text: str = ""
+    fitted: Array | None = None  # the likelihood, where a weight or a model has changed it
+    reported: Array | None = None  # a classifier's own probabilities
 
     @property
     def likelihood(self) -> Array:
-        return discount(self.shape, self.weight)
+        return discount(self.shape, self.weight) if self.fitted is None else self.fitted
+
+    @property
+    def mass(self) -> tuple[Array, Any]:
+        """The shape and the weight that the rules are given."""
+        return (self.shape, self.weight) if self.fitted is None else undiscount(self.fitted)
 
     @property
     def unknown(self) -> float:

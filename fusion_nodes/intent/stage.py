@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from fusion_nodes.arrays import Array
+from fusion_nodes.arrays import TINY, Array, ones, softmax
 from fusion_nodes.cues.keywords import words_of
 from fusion_nodes.cues.vocabulary import FIRM_SHARE, Labels, best_scores
 from fusion_nodes.events import NOWHERE, Scene, SceneObject
@@ -43,8 +43,20 @@ class Stage:
         return best_scores(self.labels) + 1e-6
 
     @cached_property
+    def prior(self) -> Array:
+        """How much more often than average each is meant."""
+        logs = self._settings.fitted.prior
+        if not (logs and self.ids):
+            return ones(len(self.ids))
+        return softmax(np.array([logs.get(name, 0.0) for name in self.ids])) * len(self.ids) + TINY
+
+    @cached_property
     def positions(self) -> Array:
         return np.array([each.position or NOWHERE for each in self.objects]).reshape(-1, 3)
+
+    @cached_property
+    def has_positions(self) -> bool:
+        return any(each.position for each in self.objects)
 
     @cached_property
     def radii(self) -> Array:

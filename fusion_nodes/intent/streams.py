@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fusion_nodes.arrays import TINY, Array, ones, softmax, total
+from fusion_nodes.arrays import TINY, Array, ones, peak, softmax, total
 from fusion_nodes.cues.detector import detector_likelihood
-from fusion_nodes.cues.direction import cosines, heavy_tailed
+from fusion_nodes.cues.direction import corrected, cosines, heavy_tailed
 from fusion_nodes.events import Ray, Scores
 from fusion_nodes.intent.history import EPSILON, Stream
 from fusion_nodes.intent.results import Evidence
@@ -17,90 +17,104 @@ from fusion_nodes.settings.sources import RaySource, ScoresSource, StreamSource
 # Enough for a lone ray on nothing to make "none of these" the likelier reading, and no more.
 MISS_ODDS = 12.0
 
+# Each sample's share for each hypothesis (samples, K), and for something else (samples,).
+# What they leave short of 1 says nothing.
+Shares = tuple[Array, Array]
+
 
 def window(streams: Sequence[Stream], source: StreamSource, start: float, end: float) -> list[Any]:
     """The samples around a span or, failing those, the last one that is not stale."""
-    samples = [
-        sample
-        for stream in streams
-        for sample in stream.between(start - source.before, end + source.after)
-    ]
-    if samples:
+    if samples := between(streams, start - source.before, end + source.after):
         return samples
     last = [stream.at(start) for stream in streams]
     recent = [sample for sample in last if 0 <= start - sample.time <= source.max_age + EPSILON]
     return sorted(recent, key=lambda sample: sample.time)[-1:]
 
 
-def ray_evidence(rays: Sequence[Ray], source: RaySource, stage: Stage) -> Evidence | None:
-    """Each ray is scored against the scene at its own time."""
-    known = ~np.isnan(stage.positions[:, 0])
-    placed = int(np.count_nonzero(known))
-    if not placed:
-        return None
-    positions, radii = stage.positions_at([ray.time for ray in rays]), stage.radii
-    if placed < len(known):
-        positions, radii = positions[..., known, :], radii[known]
-    angles = ray_angles(rays, positions, radii)
-    shapes = softmax(heavy_tailed(np.cos(angles), source.kappa, source.tail))
-    hits = on_target(angles, source.cone)
-    if placed < len(known):
-        padded = np.full((len(rays), len(known)), 1 / len(known))
-        padded[:, known] = shapes * (placed / len(known))
-        shapes = padded
-    return _pooled(rays, source, shapes * hits[:, None], 1 - hits)
+def between(streams: Sequence[Stream], start: float, end: float) -> list[Any]:
+    return [sample for stream in streams for sample in stream.between(start, end)]
 
 
-def ray_angles(rays: Sequence[Ray], positions: Array, radii: Array) -> Array:
-    """From each ray to the edge of each object, shape (rays, objects)."""
+def ray_geometry(rays: Sequence[Ray], stage: Stage) -> tuple[Array, Array]:
+    """Directions (rays, 3), and offsets (rays, K, 3) to the objects at each ray's own time."""
     ends = np.array([(*ray.origin, *ray.direction) for ray in rays])
+    positions = stage.positions_at([ray.time for ray in rays])
     # The tiny shift gives an object at the ray's own origin some direction.
-    offsets = positions - (ends[:, None, :3] + 1e-12)
-    angles = np.arccos(cosines(ends[:, 3:], offsets).clip(-1, 1))
+    return ends[:, 3:], positions - (ends[:, None, :3] + 1e-12)
+
+
+def ray_shares(
+    directions: Array, offsets: Array, radii: Array, source: RaySource, count: Any
+) -> Shares:
+    """An object whose offset is NaN has no position, and keeps its share of 1 / count."""
+    unplaced = np.isnan(offsets[..., 0])
+    some_unplaced = bool(unplaced.any())
+    if source.corrects:
+        gains, biases = (source.gain, source.pitch_gain), (source.bias, source.pitch_bias)
+        directions = corrected(
+            directions,
+            ones(offsets.shape[-2]) @ (np.nan_to_num(offsets) if some_unplaced else offsets),
+            gains,
+            biases,
+        )
+    if some_unplaced:
+        offsets = np.where(unplaced[..., None], -directions[:, None], offsets)
+    cosine = cosines(directions, offsets).clip(-1, 1)
     if radii.any():
-        distances = np.sqrt((offsets * offsets).dot(ones(3)))
-        angles = np.maximum(angles - np.arctan2(radii, distances), 0)
-    return angles
+        to_edge = np.arctan2(radii, np.sqrt((offsets * offsets) @ ones(3)))
+        cosine = np.cos(np.maximum(np.arccos(cosine) - to_edge, 0))
+    logits = heavy_tailed(cosine, source.kappa, source.tail)
+    if some_unplaced:
+        shapes = softmax(np.where(unplaced, -1e9, logits))
+        shapes = np.where(unplaced, 1.0, shapes * total(1.0 - unplaced)) / count
+    else:
+        shapes = softmax(logits)
+    hits = 1 / (1 + (np.arccos(peak(cosine)[:, 0]) / source.cone) ** 6)
+    return shapes * hits[:, None], 1 - hits
 
 
-def on_target(angles: Array, cone: float) -> Array:
-    """For each ray: near 1 within the cone of any object, and near 0 beyond."""
-    return 1 / (1 + (angles.min(axis=-1) / cone) ** 6)
-
-
-def score_evidence(
+def score_shares(
     samples: Sequence[Scores],
     source: ScoresSource,
     index: Mapping[str, int],
     elsewhere: Container[str] = (),
-) -> Evidence | None:
+) -> Shares:
     """A score for an id that is neither in `index` nor `elsewhere` is a miss."""
     named = np.zeros((len(samples), max(index.values()) + 1))
     misses = np.zeros(len(samples))
     for row, sample in enumerate(samples):
-        for name, share in zip(sample.ids, shares(sample, source).tolist(), strict=True):
+        for name, share in zip(sample.ids, tempered(sample.scores, source).tolist(), strict=True):
             if name in index:
                 named[row, index[name]] = share
             elif name not in elsewhere:
                 misses[row] += share
-    return _pooled(samples, source, named, misses) if named.any() or misses.any() else None
+    return named, misses
 
 
-def shares(sample: Scores, source: ScoresSource) -> Array:
+def tempered(scores: Any, source: ScoresSource) -> Array:
     """Probabilities that sum to less than 1 keep that sum: the rest says nothing."""
-    likelihood = detector_likelihood(sample.scores, None, source.temperature, 0.0, source.scale)
+    values = np.asarray(scores, float)
+    likelihood = detector_likelihood(values, None, source.temperature, 0.0, source.scale)
     return (
-        likelihood * min(sum(sample.scores), 1.0) if source.scale == "probability" else likelihood
+        likelihood * np.minimum(total(values), 1.0) if source.scale == "probability" else likelihood
     )
 
 
-def _pooled(samples: Sequence[Any], source: StreamSource, named: Array, misses: Array) -> Evidence:
+def likelihoods_of(named: Array, reliability: float, count: Any) -> Array:
+    """r times the shares, and the rest spread evenly."""
+    return reliability * named + (1 - reliability * total(named)) / count
+
+
+def pooled(
+    samples: Sequence[Any], source: StreamSource, shares: Shares, emphasis: Array | None = None
+) -> Evidence:
     """The mean over the samples: the person meant the target at one of those moments."""
-    summed = ones(len(samples)).dot(named) + TINY
-    mass = float(total(summed))
-    scale = source.reliability / len(samples)
+    named, misses = shares
+    emphasis = ones(len(samples)) if emphasis is None else emphasis
+    summed = emphasis.dot(named) + TINY
+    mass, scale = total(summed), source.reliability / total(emphasis)
     times = [sample.time for sample in samples]
-    miss = float(total(misses)) * scale
+    miss = float(emphasis.dot(misses)) * scale
     return Evidence(
         samples[0].source,
         min(times),

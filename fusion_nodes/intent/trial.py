@@ -27,6 +27,7 @@ class Trial:
     target: str = ""
     action: str = ""
     group: str = ""
+    objects_are_implied: bool = False  # by the ids that its cues score
 
     def events(self, settings: Settings) -> list[Event]:
         source = next(iter(settings.of_kind(SceneSource)), None)

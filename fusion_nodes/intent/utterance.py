@@ -65,7 +65,7 @@ class Utterance:
         offered: int | None = None,
     ) -> None:
         """`offered` is the hypothesis that "yes" would mean."""
-        self.source = source
+        self.source, self.name = source, segments[0][0].source
         self._first, self._last = segments[0][0], segments[-1][0]
         self._count = len(grounder.labels)
         self.alternatives = []

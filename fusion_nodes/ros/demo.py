@@ -41,7 +41,9 @@ def main(running: Callable[[], bool]) -> None:
         "--duration", type=float, default=60.0, metavar="S", help="seconds (default 60)"
     )
     parser.add_argument("--seed", type=int, default=0, help="another seed tells another story")
-    parser.add_argument("--rule", choices=RULES, default="bayes")
+    parser.add_argument(
+        "--rule", choices=[name for name in RULES if name != "povm"], default="bayes"
+    )
     options = parser.parse_args()
     if not options.duration > 0:
         parser.error("--duration must be above 0")

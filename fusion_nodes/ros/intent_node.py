@@ -17,16 +17,21 @@ from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics
 from fusion_nodes.ros.parameters import LiveSettings
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, spin
-from fusion_nodes.settings.parameters import build_settings
+from fusion_nodes.settings.intent import Settings
+from fusion_nodes.settings.parameters import Parameters, build_settings
 from fusion_nodes.view.text import printable
 
 _MARKER_PERIOD = 0.1  # s
 
 
+def _build(parameters: Parameters, before: Settings | None) -> Settings:
+    return build_settings(parameters, model=before.fitted if before else None)
+
+
 class IntentNode(SteppedNode):
     def __init__(self) -> None:
         super().__init__("intent")
-        self.settings = LiveSettings(self, build_settings)
+        self.settings = LiveSettings(self, _build)
         self._engine = Engine(self.settings.current)
         self._intake = Intake(
             self._engine, NodeBus(self, lambda: self._engine.settings.tf.tolerance)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from rcl_interfaces.msg import (
@@ -15,7 +16,7 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.files.parameter_file import applies_to, read_sections
+from fusion_nodes.files.parameter_file import PATHS, applies_to, read_sections
 from fusion_nodes.settings.declare import Spec
 from fusion_nodes.settings.parameters import Parameters
 
@@ -25,19 +26,22 @@ S = TypeVar("S")
 class LiveSettings(Generic[S]):
     """`current` always holds settings that passed every check."""
 
-    def __init__(self, node: Node, build: Callable[[Parameters], S]) -> None:
+    def __init__(self, node: Node, build: Callable[[Parameters, S | None], S]) -> None:
+        """`build` is given the settings so far, if any, so that it need not read files again."""
         self._node, self._build = node, build
         # rclpy has no public way to list the overrides without declaring them untyped.
         overrides = node._parameter_overrides
         given = {
             name: _plain(each.value) for name, each in overrides.items() if each.value is not None
         }
+        files, problems = _parameter_files(node)
+        # Only the file that names a path knows what it is relative to.
+        given |= {
+            name: files[name] for name in PATHS if _ends_with(files.get(name), given.get(name))
+        }
         self._parameters = Parameters(given)
-        self.current = build(self._parameters)
-        self.complaints = [
-            *map(self._parameters.complaint, self._parameters.unknown),
-            *self._unread_files(),
-        ]
+        self.current = build(self._parameters, None)
+        self.complaints = [*map(self._parameters.complaint, self._parameters.unknown), *problems]
         for complaint in self.complaints:
             node.get_logger().error(complaint)
 
@@ -84,22 +88,30 @@ class LiveSettings(Generic[S]):
             if not specs[name].live:
                 raise BadInput(f"{name} is read-only. Set it in the parameter file, and restart.")
         parameters = Parameters({**self._parameters.values, **changed})
-        return parameters, self._build(parameters)
+        return parameters, self._build(parameters, self.current)
 
-    def _unread_files(self) -> list[str]:
-        """ROS silently skips a section whose heading is not this node's name."""
-        name = self._node.get_fully_qualified_name()
-        complaints = []
-        for flag, path in pairwise(sys.argv):
-            try:
-                sections = read_sections(path) if flag == "--params-file" else {}
-            except BadInput as error:
-                complaints.append(str(error))
-                continue
-            near = [each for each in sections if self._node.get_name() in each]
-            if near and not any(applies_to(each, name) for each in near):
-                complaints.append(f"{path}: '{near[0]}' is not this node. Write '{name}' there.")
-        return complaints
+
+def _parameter_files(node: Node) -> tuple[dict[str, Any], list[str]]:
+    """What the files say to this node, and complaints: ROS silently skips a wrong heading."""
+    name = node.get_fully_qualified_name()
+    values: dict[str, Any] = {}
+    complaints = []
+    for flag, path in pairwise(sys.argv):
+        try:
+            sections = read_sections(path) if flag == "--params-file" else {}
+        except BadInput as error:
+            complaints.append(str(error))
+            continue
+        for pattern, own in sections.items():
+            values |= own if applies_to(pattern, name) else {}
+        near = [each for each in sections if node.get_name() in each]
+        if near and not any(applies_to(each, name) for each in near):
+            complaints.append(f"{path}: '{near[0]}' is not this node. Write '{name}' there.")
+    return values, complaints
+
+
+def _ends_with(whole: Any, end: Any) -> bool:
+    return bool(whole and end) and str(whole).endswith(str(Path(str(end)).expanduser()))
 
 
 def _plain(value: Any) -> Any:

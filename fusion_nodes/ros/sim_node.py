@@ -18,7 +18,7 @@ class SimNode(SteppedNode):
     def __init__(self) -> None:
         super().__init__("sim")
         self._settings = LiveSettings(
-            self, lambda given: SimSettings(**given.declare("", SimSettings))
+            self, lambda given, _: SimSettings(**given.declare("", SimSettings))
         )
         self._simulator = Simulator(self._settings.current, self.now())
         self._cues = {

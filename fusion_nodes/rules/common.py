@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fusion_nodes.arrays import TINY, Array, normalise, total, within
+from fusion_nodes.arrays import TINY, Array, normalise, peak, total, within
 from fusion_nodes.errors import BadInput
 
 _HUGE = 1e300
@@ -22,6 +22,7 @@ class Cues:
     reliabilities: Array  # (..., C)
     thetas: Array  # (..., C)
     prior: Array  # (..., K)
+    observables: Array | None = None  # (K, C, 3), for the POVM rule
 
     def discounted(self) -> Array:
         return discount(self.likelihoods, self.reliabilities[..., None])
@@ -42,6 +43,13 @@ Rule = Callable[[Cues], tuple[Array, Any]]
 def discount(likelihood: Array, reliability: Any) -> Array:
     """r L + (1 - r) / K: with probability 1 - r, the cue says nothing."""
     return reliability * likelihood + (1 - reliability) / likelihood.shape[-1]
+
+
+def undiscount(likelihood: Array) -> tuple[Array, Array]:
+    """The sharpest likelihood, and the reliability, that `discount` turns into this one."""
+    above = likelihood + peak(-likelihood) + TINY
+    reliability = np.minimum(total(above), 1.0)
+    return normalise(above), reliability[..., 0] if likelihood.ndim > 1 else reliability
 
 
 def checked_likelihoods(likelihoods: ArrayLike) -> Array:

@@ -24,25 +24,32 @@ def quantum_fusion(
     cues, count = values.shape[-2:]
     angles = per_cue(thetas, cues, -pi, pi, "thetas")
     state = ones(count) if prior is None else np.sqrt(checked_weights(prior, count, "prior"))
-    if count == 1:
-        return np.ones_like(values[..., 0, :])
+    return Operators(values).apply(angles, state)
 
-    roots = np.sqrt(values)
-    ranked = roots.copy()
-    ranked.partition(count - 2)
-    first, second = ranked[..., -1:], ranked[..., -2:-1]
-    diagonal = np.minimum(roots, second)
-    best = np.sign(roots - diagonal)
-    runners_up = (roots >= second * _TIE) - best
-    axis = np.cos(angles) * best + np.sin(angles) / np.sqrt(total(runners_up)) * runners_up
-    push = (first - second) * axis
 
-    for cue in range(cues):
-        along = inner(axis[..., cue, :], state)
-        state = diagonal[..., cue, :] * state + push[..., cue, :] * along
-        if cue % 4 == 3:
-            state = state / np.sqrt(inner(state, state))
-    return normalise(state * state)
+class Operators:
+    """What the cues' operators share at every angle, so that fitting works it out once."""
+
+    def __init__(self, likelihoods: Array) -> None:
+        roots = np.sqrt(likelihoods)
+        ranked = roots.copy()
+        ranked.partition(max(roots.shape[-1] - 2, 0))
+        first, second = ranked[..., -1:], ranked[..., -2:][..., :1]
+        self._gap, self._diagonal = first - second, np.minimum(roots, second)
+        self._best = np.sign(roots - self._diagonal)
+        tied = (roots >= second * _TIE) - self._best
+        self._runners_up = tied / np.sqrt(total(tied))
+
+    def apply(self, angles: Array, state: Array) -> Array:
+        """The probabilities, for angles (..., C, 1) and the first amplitudes."""
+        axis = np.cos(angles) * self._best + np.sin(angles) * self._runners_up
+        push = self._gap * axis
+        for cue in range(axis.shape[-2]):
+            along = inner(axis[..., cue, :], state)
+            state = self._diagonal[..., cue, :] * state + push[..., cue, :] * along
+            if cue % 4 == 3:
+                state = state / np.sqrt(inner(state, state))
+        return normalise(state * state)
 
 
 def rule(cues: Cues) -> tuple[Array, float]:

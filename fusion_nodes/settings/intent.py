@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from fusion_nodes.rules import RULES
 from fusion_nodes.settings.declare import distinct, named_values, point, setting
+from fusion_nodes.settings.model import Model
 from fusion_nodes.settings.sources import USUAL_KINDS, Source
 from fusion_nodes.settings.words import Words
 
@@ -112,6 +113,9 @@ class Settings:
     sources: tuple[str, ...] = setting(
         tuple(USUAL_KINDS), "The names of the inputs.", live=False, check=_names
     )
+    model: str = setting(
+        "", "The tables from `fusion fit`, relative to the parameter file.", live=False
+    )
     frame: str = setting("", "The frame of the fusion. Empty means the scene's own.", live=False)
     hypotheses: tuple[str, ...] = setting(
         (), "A fixed list, used in place of the scene's objects.", check=distinct
@@ -159,13 +163,32 @@ class Settings:
     words: Words = field(default_factory=Words)
     action: Mapping[str, Action] = field(default_factory=dict)
     source: Mapping[str, Source] = field(default_factory=dict)
+    fitted: Model = field(default_factory=Model)
 
     def of_kind(self, kind: type[S]) -> dict[str, S]:
-        return {name: each for name, each in self.source.items() if isinstance(each, kind)}
+        if kind not in self._kinds:
+            self._kinds[kind] = {
+                name: each for name, each in self.source.items() if isinstance(each, kind)
+            }
+        return self._kinds[kind]
+
+    @cached_property
+    def _kinds(self) -> dict[type, dict[str, Any]]:
+        return {}
 
     @cached_property
     def verbs(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
         return tuple((name, each.words or (name,)) for name, each in self.action.items())
+
+    @cached_property
+    def action_names(self) -> list[str]:
+        return [*self.action, STOP]
+
+    @cached_property
+    def action_index(self) -> dict[str, int]:
+        """Under the ways that a classifier may spell each."""
+        names = enumerate(self.action_names)
+        return {spelt: at for at, name in names for spelt in (name, name.replace("_", " "))}
 
     @cached_property
     def fixed_positions(self) -> dict[str, Any]:

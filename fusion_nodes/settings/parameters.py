@@ -6,9 +6,12 @@ from os import PathLike
 from typing import Any
 
 from fusion_nodes.errors import BadInput, did_you_mean
+from fusion_nodes.files.model_file import read_model
+from fusion_nodes.files.parameter_file import read_parameter_file
 from fusion_nodes.inputs import input_type
 from fusion_nodes.settings.declare import Spec, specs_of
 from fusion_nodes.settings.intent import GROUPS, STOP, USUAL_ACTIONS, Action, Settings
+from fusion_nodes.settings.model import Model
 from fusion_nodes.settings.sources import KINDS, POINTING, USUAL_KINDS
 
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
@@ -47,8 +50,13 @@ class Parameters:
         return f"'{name}' is not a setting.{hint}"
 
 
-def build_settings(parameters: Parameters, kinds: Mapping[str, str] = {}) -> Settings:
-    """Declares every intent setting. `kinds` adds the sources that a file of trials holds."""
+def build_settings(
+    parameters: Parameters, kinds: Mapping[str, str] = {}, model: Model | None = None
+) -> Settings:
+    """Declares every intent setting.
+
+    `kinds` adds the sources that a file of trials holds. `model` saves reading the file again.
+    """
     values = parameters.declare("", Settings)
     for name, group in GROUPS.items():
         values[name] = group(**parameters.declare(f"{name}.", group))
@@ -63,7 +71,14 @@ def build_settings(parameters: Parameters, kinds: Mapping[str, str] = {}) -> Set
         name: _source(parameters, name, kinds.get(name))
         for name in dict.fromkeys([*values["sources"], *kinds])
     }
-    settings = Settings(**values)
+    if model is None:
+        model = read_model(values["model"]) if values["model"] else Model()
+    settings = Settings(**values, fitted=model)
+    known = [own.keys() == set(settings.hypotheses) for own in model.observables.values()]
+    if settings.rule == "povm" and not (known and all(known)):
+        raise BadInput(
+            "rule cannot be povm without a model for these `hypotheses`. Run 'fusion fit' on scores."
+        )
     for name in settings.fixed_positions.keys() - settings.hypotheses:
         raise BadInput(
             f"positions: '{name}' is not in `hypotheses`. Add it, or remove its position."
@@ -96,8 +111,6 @@ def load_settings(
     kinds: Mapping[str, str] = {},
 ) -> Settings:
     """Settings from a ROS parameter file and overrides such as {"gaze.kappa": 50}."""
-    from fusion_nodes.files.parameter_file import read_parameter_file
-
     shared, own = read_parameter_file(path, "intent") if path else ({}, {})
     parameters = Parameters({**shared, **own, **overrides})
     try:

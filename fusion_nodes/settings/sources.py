@@ -1,6 +1,7 @@
 """The settings under each source's name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import pi
 from typing import Any, ClassVar
 
@@ -50,6 +51,9 @@ class SceneSource(Source):
 class CueSource(Source):
     person: str = setting("", "Whose cues these are, where the message does not say.", live=False)
     reliability: float = _reliability(0.9)
+    weight: float = setting(
+        1.0, "Power on the likelihood. Under 1 discounts a correlated cue.", (0, 20)
+    )
     theta: float = setting(
         0.0, "Incompatibility angle of the quantum rule.", (0, pi / 2), unit="rad"
     )
@@ -111,6 +115,14 @@ class RaySource(StreamSource):
         0.26, "A ray farther than this from every object is on nothing.", (0.01, pi), unit="rad"
     )
     answers: bool = setting(False, "Whether this ray alone can answer a question.")
+    gain: float = setting(1.0, "Scales the ray's yaw from the middle of the objects.", (0.25, 4))
+    bias: float = setting(0.0, "Added to the ray's yaw.", (-0.7, 0.7), unit="rad")
+    pitch_gain: float = setting(1.0, "As gain, upwards.", (0.25, 4))
+    pitch_bias: float = setting(0.0, "As bias, upwards.", (-0.7, 0.7), unit="rad")
+
+    @property
+    def corrects(self) -> bool:
+        return (self.gain, self.bias, self.pitch_gain, self.pitch_bias) != (1, 0, 1, 0)
 
 
 @dataclass(frozen=True)
@@ -127,6 +139,10 @@ class ScoresSource(StreamSource):
     temperature: float = setting(
         1.0, "Above 1 flattens the scores; below 1 sharpens them.", (0.05, 10)
     )
+
+    @cached_property
+    def untempered(self) -> "ScoresSource":
+        return replace(self, temperature=1.0)
 
 
 KINDS: dict[str, type[Source]] = {

@@ -1,0 +1,1 @@
+"""Learning settings from trials, and comparing rules. Nodes never import this."""

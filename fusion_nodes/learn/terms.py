@@ -1,0 +1,230 @@
+"""Each source's log-likelihoods over all trials at once, computed by the engine's own functions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from fusion_nodes.arrays import TINY, Array, normalise
+from fusion_nodes.intent.learned import TRACE
+from fusion_nodes.intent.streams import likelihoods_of, ray_geometry, ray_shares, tempered
+from fusion_nodes.learn.cases import Cases
+from fusion_nodes.settings.model import KNOT_SPACING, Timing
+from fusion_nodes.settings.sources import RaySource, ScoresSource, SpeechSource
+
+MAX_LAG = 4.8  # s either side of the start of a request
+_COVERAGE = 0.2  # of trials must have samples at a lag for it to get a weight
+
+
+class Term:
+    """One source. A subclass gives each sample's shares for given settings."""
+
+    scalars: tuple[str, ...] = ("reliability",)
+
+    def __init__(self, name: str, cases: Cases) -> None:
+        self.name, self.cases = name, cases
+        self.source: Any = cases.settings.source[name]
+        self.timing: Timing | None = None
+        self.owners = np.zeros(0, int)  # the trial of each sample
+        self.onsets = np.full(len(cases), np.inf)
+        self.mixing: Any = None  # (trials x knots, samples)
+
+    @property
+    def present(self) -> Any:
+        return np.isfinite(self.onsets)
+
+    def shares(self, source: Any) -> Array:
+        raise NotImplementedError
+
+    def mixed(self, source: Any) -> Array:
+        """Each trial's mean shares, shape (trials, K)."""
+        return self.mixing @ self.shares(source)
+
+    def logs(self, values: dict[str, float]) -> Array:
+        """Shape (trials, K, knots), with one knot if there is no timing."""
+        source, counts = replace(self.source, **values), self.cases.counts[:, None]
+        if self.timing is None:
+            likelihoods = likelihoods_of(
+                self.mixed(source) * self.cases.listed, source.reliability, counts
+            )
+            return np.log(likelihoods * counts + TRACE)[..., None]
+        counts = counts[self.owners]
+        named = self.shares(source) * self.cases.listed[self.owners]
+        logs = self.mixing @ np.log(
+            likelihoods_of(named, source.reliability, counts) * counts + TRACE
+        )
+        return logs.reshape(len(self.cases), -1, logs.shape[-1]).swapaxes(1, 2)
+
+
+class StreamTerm(Term):
+    def __init__(self, name: str, cases: Cases, timing: Timing | None) -> None:
+        super().__init__(name, cases)
+        self.timing = timing
+        self.samples = [
+            belief.samples_of(name, timing) if self.usable(belief) else []
+            for belief in cases.beliefs
+        ]
+        sizes = np.array([len(own) for own in self.samples])
+        self.owners = np.repeat(np.arange(len(cases)), sizes)
+        self.onsets = np.array(
+            [min((each.time for each in own), default=np.inf) for own in self.samples]
+        )
+        if timing is None:
+            self.mixing = sparse.csr_array(
+                (1 / sizes[self.owners], (self.owners, np.arange(sizes.sum()))),
+                (len(cases), sizes.sum()),
+            )
+        else:
+            blocks = [
+                timing.shares(np.array([each.time - belief.request.start for each in own]))
+                for own, belief in zip(self.samples, cases.beliefs, strict=True)
+            ]
+            self.mixing = _block_diagonal(blocks)
+
+    def usable(self, belief: Any) -> bool:
+        return True
+
+    def each_trial(self) -> list[tuple[list[Any], Any]]:
+        return [
+            (own, belief.stage)
+            for own, belief in zip(self.samples, self.cases.beliefs, strict=True)
+            if own
+        ]
+
+
+class RayTerm(StreamTerm):
+    scalars = ("reliability", "kappa", "tail", "gain", "bias", "pitch_gain", "pitch_bias")
+
+    def __init__(self, name: str, cases: Cases, timing: Timing | None) -> None:
+        super().__init__(name, cases, timing)
+        if len(self.owners):
+            geometry = [ray_geometry(own, stage) for own, stage in self.each_trial()]
+            self._directions = np.concatenate([directions for directions, _ in geometry])
+            self._offsets = cases.padded([offsets for _, offsets in geometry], np.nan, axis=1)
+            self._radii = cases.padded([belief.stage.radii for belief in cases.beliefs], 0.0)[
+                self.owners
+            ]
+            if not self._directions[:, 2].any():
+                self.scalars = self.scalars[:-2]
+
+    def usable(self, belief: Any) -> bool:
+        return belief.stage.has_positions
+
+    def shares(self, source: RaySource) -> Array:
+        counts = self.cases.counts[self.owners, None]
+        return ray_shares(self._directions, self._offsets, self._radii, source, counts)[0]
+
+
+class ScoresTerm(StreamTerm):
+    scalars = ("reliability", "temperature")
+
+    def __init__(self, name: str, cases: Cases, timing: Timing | None) -> None:
+        super().__init__(name, cases, timing)
+        rows = [(each, stage.index) for own, stage in self.each_trial() for each in own]
+        width, spare = max((len(each.ids) for each, _ in rows), default=1), cases.listed.shape[1]
+        absent = 0.0 if self.source.scale == "probability" else -1e9
+        self._scores = np.array(
+            [[*each.scores, *[absent] * (width - len(each.ids))] for each, _ in rows]
+        )
+        self._columns = np.array(
+            [
+                [*(index.get(name, spare) for name in each.ids), *[spare] * (width - len(each.ids))]
+                for each, index in rows
+            ]
+        )
+
+    def shares(self, source: ScoresSource) -> Array:
+        named = np.zeros((len(self._scores), self.cases.listed.shape[1] + 1))
+        np.put_along_axis(named, self._columns, tempered(self._scores, source), axis=1)
+        return named[:, :-1]
+
+    def reported(self) -> Array:
+        """The classifier's own probabilities, shape (trials, K)."""
+        return normalise(self.mixed(self.source.untempered) + TINY)
+
+
+class SpeechTerm(Term):
+    def __init__(self, name: str, cases: Cases) -> None:
+        super().__init__(name, cases)
+        self.utterances = [
+            next((each for each in belief.utterances if each.name == name), None)
+            for belief in cases.beliefs
+        ]
+        heard = [
+            (at, each) for at, own in enumerate(self.utterances) if own for each in own.alternatives
+        ]
+        self.owners = np.array([at for at, _ in heard], int)
+        self.onsets = np.array([own.evidence.onset if own else np.inf for own in self.utterances])
+        self._weights = np.array([each.weight for _, each in heard])
+        if heard:
+            fits = [
+                np.zeros(cases.counts[at])
+                if each.fit.weights is None
+                else normalise(each.fit.weights + TINY)
+                for at, each in heard
+            ]
+            self._fits = cases.padded(fits, 0.0)
+        if self.source.scale != "probability" and len(heard) > self.present.sum():
+            self.scalars = ("reliability", "temperature")
+
+    def mixed(self, source: SpeechSource) -> Array:
+        weights, trials = self._weights, len(self.cases)
+        if source.temperature != self.source.temperature:
+            weights = weights ** (self.source.temperature / source.temperature) + TINY
+            weights = weights / np.bincount(self.owners, weights, trials)[self.owners]
+        return (
+            sparse.csr_array(
+                (weights, (self.owners, np.arange(len(weights)))), (trials, len(weights))
+            )
+            @ self._fits
+        )
+
+
+def terms_of(cases: Cases, with_timing: bool) -> list[Term]:
+    """One for each source that says anything about the targets."""
+    terms: list[Term] = []
+    for name, source in cases.settings.source.items():
+        if isinstance(source, SpeechSource):
+            terms.append(SpeechTerm(name, cases))
+        elif isinstance(source, RaySource | ScoresSource):
+            kind = RayTerm if isinstance(source, RaySource) else ScoresTerm
+            terms.append(kind(name, cases, _usual_timing(name, cases) if with_timing else None))
+    return [
+        term
+        for term in terms
+        if len(term.owners) and (not isinstance(term, ScoresTerm) or term.shares(term.source).any())
+    ]
+
+
+def _usual_timing(name: str, cases: Cases) -> Timing | None:
+    """Knots where the trials have samples, weighted like the source's present window."""
+    reach = round(MAX_LAG / KNOT_SPACING)
+    widest, source = Timing(-MAX_LAG, [0.0] * (2 * reach + 1)), cases.settings.source[name]
+    covered, usual, streams = np.zeros(2 * reach + 1), np.zeros(2 * reach + 1), 0
+    for belief in cases.beliefs:
+        request = belief.request
+        if request.parts and (samples := belief.samples_of(name, widest)):
+            knots = {round((each.time - request.start) / KNOT_SPACING) + reach for each in samples}
+            covered[[knot for knot in knots if 0 <= knot <= 2 * reach]] += 1
+            usual += (widest.lags >= -source.before) & (
+                widest.lags <= request.end - request.start + source.after + 1e-9
+            )  # type: ignore[attr-defined]
+            streams += 1
+    knots = np.flatnonzero(covered >= max(_COVERAGE * streams, 1))
+    if len(knots) < 2:
+        return None
+    usual = usual[knots[0] : knots[-1] + 1] + 1e-9
+    return Timing(round(float(widest.lags[knots[0]]), 6), normalise(usual).tolist())
+
+
+def _block_diagonal(blocks: Sequence[Array]) -> Any:
+    """Of blocks with equal heights. Far quicker than scipy's general one."""
+    joined = np.concatenate(blocks, axis=1)
+    rows, columns = np.nonzero(joined)
+    owners = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+    shape = len(blocks) * len(joined), joined.shape[1]
+    return sparse.csr_array(
+        (joined[rows, columns], (owners[columns] * len(joined) + rows, columns)), shape
+    )

@@ -1,0 +1,63 @@
+"""The commit threshold and the candidate ratio, from held-out runs of the real policy."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+
+from fusion_nodes.arrays import Array
+from fusion_nodes.intent import policy
+from fusion_nodes.intent.results import Kind
+from fusion_nodes.intent.trial import Trial
+from fusion_nodes.learn.cases import belief_of
+from fusion_nodes.settings.intent import Settings
+
+_MARGIN = 1.64  # standard errors, so that the rate holds for other people too
+
+
+def outcomes(runs: Iterable[tuple[Trial, Settings]]) -> Array:
+    """Rows of: the highest threshold that commits, whether rightly, and the target's ratio."""
+    rows = []
+    for trial, settings in runs:
+        belief = belief_of(trial, settings)
+        now = belief.request.end
+        posterior = belief.posterior(now)
+        decision = policy.decide(belief, posterior, now)
+        best, chances = int(posterior.probabilities.argmax()), posterior.probabilities
+        level = (
+            min(posterior.confidence, belief.plain_confidences[best])
+            if decision.kind == Kind.COMMIT
+            else 0.0
+        )
+        rows.append(
+            (
+                level,
+                posterior.best == trial.target,
+                chances[belief.stage.index[trial.target]] / chances[best],
+            )
+        )
+    return np.array(rows)
+
+
+def lenient(settings: Settings) -> Settings:
+    return replace(settings, commit=replace(settings.commit, threshold=0.5))
+
+
+def commit_threshold(levels: Array, right: Array, rate: float) -> float | None:
+    """The lowest at which Wilson's upper bound on wrong commits per commit is within the rate."""
+    order = np.argsort(-levels, kind="stable")
+    levels, commits = levels[order], np.arange(1, len(levels) + 1)
+    wrong, spread = np.cumsum(1 - right[order]) / commits, _MARGIN**2 / commits
+    bound = (wrong + spread / 2 + np.sqrt(spread * (wrong * (1 - wrong) + spread / 4))) / (
+        1 + spread
+    )
+    last_of_equals = np.append(levels[1:] < levels[:-1], True)
+    safe = np.flatnonzero((bound <= rate) & (levels >= 0.5) & last_of_equals)
+    return float(levels[safe[-1]]) if len(safe) else None
+
+
+def candidate_ratio(ratios: Array, rate: float) -> float | None:
+    """Split conformal prediction: the target is a candidate in all but that share of trials."""
+    rank = len(ratios) - ceil((len(ratios) + 1) * (1 - rate))
+    return float(np.sort(ratios)[rank]) if rank >= 0 else None
