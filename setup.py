@@ -19,7 +19,15 @@ setup(
         ("share/fusion_nodes/launch", glob("launch/*.py")),
         ("share/fusion_nodes/config", glob("config/*")),
     ],
-    install_requires=["numpy>=1.26", "PyYAML>=5.4", "rich>=11", "rosbags>=0.11"],
+    install_requires=[
+        "numpy>=1.26",
+        "PyYAML>=5.4",
+        "rich>=11",
+        "rosbags>=0.11",
+        "scipy>=1.11",
+        "scikit-learn>=1.3",
+        "matplotlib>=3.6",
+    ],
     entry_points={
         "console_scripts": [
             "fusion = fusion_nodes.cli.main:main",

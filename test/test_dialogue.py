@@ -48,6 +48,7 @@ def test_an_answer_settles_it(answer, target):
         stare(BLUE_CUP, 4, 12),
         stare(BOWL, 4, 12, source="pointing"),
         [say("I washed the red one", 5)],
+        [say("that one is dirty", 6.1), *stare(RED_CUP, 6, 7, source="pointing")],
         [say("the red one is dirty", 5)],
         [say("thank you", 5)],
     ],
@@ -66,6 +67,21 @@ def test_yes_confirms_only_a_lone_candidate():
 @pytest.mark.parametrize("answer", ["no", "never mind", "not that one", "neither"])
 def test_no_ends_it(answer):
     assert asked(say(answer, 5), request="the big bowl").decisions[1].reason_code == "declined"
+
+
+@pytest.mark.parametrize("talk", ["are you sure", "she said yes", "just a second"])
+def test_talk_is_not_a_yes(talk):
+    assert asked(say(talk, 5), request="the big bowl").outcomes == [CLARIFY, ("LAPSED", "")]
+
+
+def test_a_new_request_has_its_own_action():
+    assert asked(say("I want the bowl", 5)).decisions[1].action == "bring"
+
+
+@pytest.mark.parametrize("seen", [(0, 1), (4, 9)])
+def test_an_answer_reaches_its_question_though_tracking_changes(seen):
+    run = asked(*stare((0, 0, 3), seen[0] * 1.1, seen[1], person="ann"), say("the red one", 7))
+    assert run.outcomes == [CLARIFY, ("COMMIT", "red_cup")]
 
 
 def test_it_does_not_ask_for_ever():

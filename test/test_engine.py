@@ -101,6 +101,12 @@ def test_cues_after_the_decision_are_refused(late):
     assert run.play(until=9).outcomes == [("COMMIT", "bowl")]
 
 
+def test_a_correction_that_comes_after_the_commit_stops_the_robot():
+    run = Run(*scenes(0, 9), say("bring the bowl"), say("no wait I mean the cup", 1.3, 1.5))
+    assert [each.reason_code for each in run.decisions] == ["confident", "retracted"]
+    assert run.decisions[1].kind.name == "STOP"
+
+
 def test_a_repeated_message_is_one_request():
     assert (
         Run(*scenes(0, 5), say("the bowl"), say("the bowl")).decisions[0].transcript == "the bowl"

@@ -36,6 +36,17 @@ from fusion_nodes.events import SceneObject
         ("pass me the bowl for my soup", "bowl"),
         ("give me the bowl right now", "bowl"),
         ("give me the bowl, I washed the cup", "bowl"),
+        ("give me any cup but the red one", "blue_cup"),
+        ("can I please have the bowl", "bowl"),
+        ("would you mind passing me the bowl", "bowl"),
+        ("I was wondering if you could pass me the bowl", "bowl"),
+        ("I'm thirsty give me the red cup", "red_cup"),
+        ("I can't reach it, give me the bowl", "bowl"),
+        ("hello, the bowl please", "bowl"),
+        ("give me the bowl, no hurry", "bowl"),
+        ("give me the, uh, bowl", "bowl"),
+        ("pick up the bowl and give it to me", "bowl"),
+        ("give me the cup, the left one", "red_cup"),
         ("give me the left cup", "red_cup"),
         ("give me the cup on the right", "blue_cup"),
         ("the leftmost one", "red_cup"),
@@ -88,6 +99,17 @@ def test_words_that_settle_it(text, target):
         "give me the cup. No.",
         "give me the cup, don't",
         "don't stop",
+        "don't ever take the cup",
+        "please don't try to pick up the cup",
+        "don't want to take the cup",
+        "don't take the cup or bring the bowl",
+        "you needn't bring the cup",
+        "you shouldnt take the cup",
+        "I don't think I need the cup",
+        "there's no reason to bring the cup",
+        "John will bring the cup",
+        "if I need the cup I'll tell you",
+        "thank you, robot",
         "don't, uh, bring the cup",
         "not, um, the red one",
         "",
@@ -111,6 +133,20 @@ def test_talk_that_asks_for_nothing(text):
         "give me the cup, not the red one",
         "give me the right cup",
         "give me the second cup from the left",
+        "you always take the cup",
+        "when I say go, bring the cup",
+        "never, ever, take the cup",
+        "he said, give me the cup",
+        "bring the cup closer",
+        "give me the cup, right?",
+        "give me the cup nearest you",
+        "pick up the cup with the right hand",
+        "give the cup to the person on the left",
+        "give me the red cup and the bowl",
+        "I can't reach the bowl, can you get it",
+        {"give me the blue cup": 0.8, "give me that cup": 0.15},
+        {"give me the bowl": 0.85, "don't give me the bowl": 0.15},
+        {"give me that one": 0.5, "give me that spanner": 0.45},
     ],
 )
 def test_rays_never_overrule_the_words(text):
@@ -119,7 +155,18 @@ def test_rays_never_overrule_the_words(text):
 
 @pytest.mark.parametrize("objects", [TABLE, [RED_CUP]])
 @pytest.mark.parametrize(
-    "thing", ["spanner", "red spanner", "green cup", "green one", "red bowl", "cupboard"]
+    "thing",
+    [
+        "spanner",
+        "red spanner",
+        "green cup",
+        "green one",
+        "red bowl",
+        "cupboard",
+        "can",
+        "robot",
+        "orange",
+    ],
 )
 def test_a_thing_that_is_not_there_is_rejected(thing, objects):
     posterior, decision = ask(say(f"give me that {thing}"), look(RED_CUP), objects=objects)
@@ -146,6 +193,42 @@ def test_a_colour_that_the_detector_cannot_see_needs_a_ray():
         "COMMIT",
         "red_cup",
     )
+
+
+def test_an_earlier_remark_is_not_what_that_means():
+    assert ask(say("my red cup is empty, give me that one"))[1].kind.name == "CLARIFY"
+    assert (
+        ask(say("I washed the cup, give me what I'm pointing at"), point(BOWL))[1].target == "bowl"
+    )
+
+
+def test_a_detectors_second_guess_is_confirmed_and_colours_do_not_set_the_bar():
+    assert (
+        ask(say("the spoon"), objects=[SceneObject("a", {"knife": 0.75, "spoon": 0.2})])[
+            1
+        ].kind.name
+        == "CLARIFY"
+    )
+    cups = [SceneObject("a", {"cup": 0.5, "red": 1.0}), SceneObject("b", {"cup": 0.1, "blue": 1.0})]
+    assert ask(say("the cup"), objects=cups)[1].candidates == ["a", "b"]
+
+
+def test_questions_use_words_that_can_be_said_back():
+    twins = [
+        each._replace(id=f"cup_{n}", labels={"cup": 0.9})
+        for n, each in ((1, RED_CUP), (2, BLUE_CUP))
+    ]
+    assert ask(say("the cup"))[1].reason == "Do you mean the blue cup or the red cup?"
+    assert (
+        ask(say("the cup"), look(CEILING), objects=twins)[1].reason
+        == "Do you mean the left cup or the right cup?"
+    )
+    assert ask(say("the cup"), objects=twins)[1].reason == "Do you mean cup_1 or cup_2?"
+    assert [ask(say(text), objects=twins)[1].target for text in ("cup one", "cup 2")] == [
+        "cup_1",
+        "cup_2",
+    ]
+    assert ask(say("the bowl", score=0.7))[1].candidates == ["bowl"]
 
 
 def test_left_is_the_speakers_left():

@@ -3,9 +3,14 @@
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from time import time_ns
 
 import pytest
-from helpers import BOWL, ROOT, look, say, scene
+from helpers import BOWL, ROOT, fusion_json, look, say, scene
+from rosbags.rosbag2 import Writer
+
+from fusion_nodes.bags.types import Types
+from fusion_nodes.intent.results import Kind
 
 
 def test_hears_a_best_effort_publisher_while_other_topics_are_silent(robot):
@@ -28,6 +33,50 @@ def test_qos_can_be_overridden(robot):
         heard.qos_profile.reliability.name == "RELIABLE"
         and robot.status("parameters")["message"] == "OK"
     )
+
+
+@pytest.mark.parametrize(
+    ("bad", "words"),
+    [
+        ("gaze.topic:=intent/decision", "two message types"),
+        ("gaze.topic:=cues/speech", "two message types"),
+        ("qos_overrides.NS/intent/decision.publisher.reliability:=relible", "qos_overrides"),
+    ],
+)
+def test_a_bad_topic_or_qos_gets_one_line(robot, bad, words):
+    assert robot.start(bad.replace("NS", robot.namespace), wait=False).wait(30) == 1
+    assert words in robot.log
+
+
+def test_replaying_a_recording_gives_the_live_decisions(robot, tmp_path, capsys):
+    topics = {
+        "cues/objects": "Scene",
+        "cues/speech": "Speech",
+        "cues/gaze": "Ray",
+        "cues/pointing": "Ray",
+    }
+    types = Types()
+    with Writer(tmp_path / "bag", version=8) as writer:
+        for topic, name in topics.items():
+            types.messages.type_of(f"fusion_msgs/{name}")
+            connection = writer.add_connection(
+                f"/{topic}", f"fusion_msgs/msg/{name}", typestore=types.store
+            )
+
+            def record(raw, connection=connection):
+                writer.write(connection, time_ns(), raw)
+
+            robot.node.create_subscription(
+                robot.type(f"fusion_msgs/{name}"), topic, record, 1000, raw=True
+            )
+        robot.start()
+        robot.start("seed:=4", executable="sim_node", wait=False)
+        robot.until(lambda: len(robot.decisions) >= 4, timeout=90)
+    live = [(Kind(each.kind).name.lower(), each.target or None) for each in robot.decisions]
+    lines = fusion_json(capsys, "replay", tmp_path / "bag")
+    assert [(each["decision"], each["target"]) for each in lines if each["decision"] != "none"][
+        : len(live)
+    ] == live
 
 
 def test_a_wrong_type_is_named(robot):

@@ -94,7 +94,7 @@ def test_quantum_without_angles_is_bayes(seed):
     assert_allclose(quantum_fusion(likelihoods, 0.0, prior), bayes_fusion(likelihoods, prior))
 
 
-@pytest.mark.parametrize("rule", [RULES[name] for name in ("bayes", "dempster_shafer", "quantum")])
+@pytest.mark.parametrize("rule", [rule for name, rule in RULES.items() if name != "povm"])
 class TestEveryRule:
     def test_one_hypothesis(self, rule):
         assert_allclose(rule(cues_of([[1.0], [1.0]]))[0], [1.0])

@@ -2,15 +2,19 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
 
 from fusion_nodes.errors import BadInput
+from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.parameter_file import read_parameter_file
 from fusion_nodes.intent.results import Decision, Posterior
 from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.parameters import load_settings
+from fusion_nodes.view.text import printable
 
 T = TypeVar("T")
 
@@ -23,6 +27,22 @@ def given_parameters(options: Namespace) -> dict[str, Any]:
     """What --params and --set give, unchecked."""
     shared, own = read_parameter_file(options.params, "intent") if options.params else ({}, {})
     return shared | own | assignments(options)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print(
+            "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip()
+        )
+
+
+def report_file(path: str) -> AbstractContextManager[Path]:
+    """The suffix is checked so that a slip cannot overwrite an input."""
+    if not path.lower().endswith((".html", ".htm")):
+        raise BadInput(f"--report {path}: this will be a web page. Name it .html.")
+    return atomically(path)
 
 
 def stage(what: str) -> None:

@@ -1,6 +1,7 @@
 """The arguments of every subcommand. Each one's code is imported only when it runs."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from fusion_nodes.threads import use_one_maths_thread
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     use_one_maths_thread()
+    gc.set_threshold(50_000)  # trials are millions of small objects, and none is garbage
     try:
         import_module(f"fusion_nodes.cli.{options.command}").run(options)
         sys.stdout.flush()

@@ -1,221 +1,243 @@
-"""Reading a transcript: whether it asks for something, and how it describes the thing."""
+"""Reading a transcript: whether it asks for something, and how it describes the thing.
 
+Only forms that are known to be requests are clear. What might be one is vague, and gets a question.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
-from fusion_nodes.cues.lexicon import PLACES, Lexicon, Token
+from fusion_nodes.cues.lexicon import Lexicon, Token
+from fusion_nodes.cues.noun_phrases import (
+    LABELS,
+    NEGATIONS,
+    OPENERS,
+    PRONOUNS,
+    Description,
+    NounPhrases,
+)
 from fusion_nodes.cues.vocabulary import Vocabulary
 
-
-@dataclass
-class Description:
-    """One noun phrase, such as "the red cup on the left"."""
-
-    terms: list[str] = field(default_factory=list)  # labels and colours
-    unknown: list[str] = field(default_factory=list)
-    places: list[str] = field(default_factory=list)
-    has_noun: bool = False  # a label that is not a colour
-    determined: bool = False  # has "the" or "that", or is a verb's object
-    points: bool = False  # has "that", "it" or "one"
-    headed_by_pronoun: bool = False  # in "the big one", "big" is not the name of a thing
-
-    @property
-    def describes(self) -> bool:
-        return bool(self.terms or self.unknown or self.places)
-
-    @property
-    def refers(self) -> bool:
-        return self.describes or self.points
+_VERBS = ("verb", "request")
+_TAKES_BACK = ("no", "cancel", "correction")
+_UNFINISHED = (*NEGATIONS, *_VERBS, "article", "link", "speaker", "modal", "pause")
+_MAY_BE_NOUNS = (*_VERBS, "modal", "others", "address")
 
 
 @dataclass
 class Reading:
     wanted: list[Description] = field(default_factory=list)  # alternatives
     unwanted: list[Description] = field(default_factory=list)
+    request: str = ""  # the role of the word that asked: verb or request
     action: str = ""
     asks: bool = False
     answers: bool = False  # it could be the answer to a question
     agrees: bool = False
     declines: bool = False
-    vague: bool = False  # some of it bears on the target and could not be used
+    takes_back: bool = False  # it has a word such as "no" or "not"
+    vague: bool = False  # it may not be meant now, or not for the thing that it seems to name
 
 
 def read(text: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
-    reader = _Reader()
-    for token in lexicon.tag(text, vocabulary):
-        reader.take(token)
-    return reader.finish(lexicon.needs_wake_word)
-
-
-class _Reader:
-    """One pass over the tokens. Where it cannot tell, it errs towards "asks for nothing"."""
-
-    def __init__(self) -> None:
-        self.reading = Reading()
-        self.phrase = Description()
-        self.topic: list[Description] = []  # named before the verb: "the cup, give it to me"
-        self.previous = "pause"
-        self.request = ""  # the role of the word that asked: verb or request
-        self.subject = ""  # of this clause: speaker or others
-        self.negating = False  # the phrase being read is unwanted
-        self.aside = ""  # "link" in "next to the bowl", "remark" in "it is dirty"
-        self.landmark = False  # an aside named an object
-        self.chatter = False  # there is more than a noun phrase
-        self.remark = False  # it says something about a thing, or has a verb that is not known
-        self.woken = False
-
-    def take(self, token: Token) -> None:
-        role = token.role
-        if role in ("verb", "request"):
-            self._verb(token)
-        elif role in ("negation", "prohibition"):
-            self._close_phrase()
-            self.negating, self.aside = True, ""
-        elif role in ("no", "cancel", "correction"):
-            self._withdraw(role)
-        elif role in ("speaker", "others", "copula", "relative"):
-            self._clause_word(role)
-        elif role in ("pause", "polite", "conjunction"):
-            self._boundary(role)
-        elif role == "link":
-            self.aside = self.aside or "link"
-        elif role == "yes":
-            self.reading.agrees = True
-        elif role == "wake":
-            self.woken = True
-        elif role != "filler":
-            self._noun_word(token)
-        if role != "filler":
-            self.previous = role
-
-    def _verb(self, token: Token) -> None:
-        is_wish = token.role == "request"
-        if self.previous == "article":
-            self._noun_word(Token("unknown", token.values))
-        elif self.negating and not self.phrase.refers:
-            self.chatter, self.aside = True, ""
-        elif self.subject == "others" or (self.subject == "speaker" and not is_wish):
-            self.chatter = self.remark = True
-        else:
-            self._close_phrase()
-            if not self.request:
-                self.topic = [
-                    phrase
-                    for phrase in self.reading.wanted
-                    if phrase.terms or (phrase.determined and not self.chatter)
-                ]
-                self.reading.wanted = []
-            if not is_wish:
-                self.reading.action = token.values[0]
-            self.request = self.request if self.request == "verb" else token.role
-            self.phrase.determined = True
-            self.reading.declines = self.negating = self.landmark = False
-            self.subject = self.aside = ""
-
-    def _withdraw(self, role: str) -> None:
-        """In "the cup, no, the bowl", what follows replaces what was said."""
-        self.phrase, self.reading.wanted, self.topic = Description(), [], []
-        self.reading.agrees = self.negating = False
-        self.reading.declines = role != "correction"
-        self.subject = self.aside = ""
-        if role == "cancel":
-            self.request = ""
-
-    def _clause_word(self, role: str) -> None:
-        if role == "relative" and self.phrase.refers:
-            return
-        if role in ("speaker", "others") and self.subject != "others":
-            self.subject = role
-        self.chatter = True
-        if self.phrase.refers or self.reading.wanted:
-            self.aside = "remark"
-        self.remark |= role == "others" or self.aside == "remark"
-
-    def _boundary(self, role: str) -> None:
-        if role == "conjunction":
-            if not self.aside:
-                self._close_phrase()
-            return
-        if self.negating and self.phrase.refers:  # else it carries on: "don't, uh, bring it"
-            self._close_phrase()
-            self.negating = False
-        self.subject = self.aside = ""
-
-    def _noun_word(self, token: Token) -> None:
-        role = token.role
-        if self.aside:
-            self.landmark |= self.aside == "link" and role in ("term", "colours")
-            if role in PLACES and self.aside == "link":
-                self.phrase.places.append(role)
-            return
-        if role in ("article", "demonstrative"):
-            self._determiner()
-        elif self.previous == "no" and role in ("term", "colours"):
-            self.negating = True  # "no cups", unlike "no, the cup"
-        phrase = self.phrase
-        phrase.points |= role in ("demonstrative", "pronoun")
-        if role == "pronoun":
-            phrase.headed_by_pronoun = bool(phrase.unknown)
-        elif role in ("term", "colours"):
-            phrase.has_noun |= role == "term"
-            phrase.terms += [term for term in token.values if term not in phrase.terms]
-        elif role in PLACES:
-            phrase.places.append(role)
-        elif role not in ("article", "demonstrative"):
-            follows_head = phrase.has_noun or self.previous == "pronoun"  # "the cup fell"
-            self.chatter |= follows_head or bool(phrase.unknown) or not phrase.determined
-            self.remark |= follows_head
-            phrase.unknown.append(" ".join(token.values))
-            phrase.headed_by_pronoun = False
-
-    def _determiner(self) -> None:
-        phrase = self.phrase
-        if phrase.unknown and not phrase.terms and not self.request and not phrase.determined:
-            phrase.unknown.clear()  # it was a verb: "washed the cup"
-            self.remark = True
-        elif self.negating and phrase.refers:
-            self._close_phrase()  # "not the red one the blue one"
-            self.negating = False
-        self.phrase.determined = True
-
-    def _close_phrase(self) -> None:
-        if self.phrase.refers:
-            (self.reading.unwanted if self.negating else self.reading.wanted).append(self.phrase)
-        self.phrase = Description()
-
-    def finish(self, needs_wake_word: bool) -> Reading:
-        if self.negating and not self.phrase.refers:  # "give me the cup, don't"
-            self._withdraw("cancel")
-        self._close_phrase()
-        reading = self.reading
-        described = [phrase for phrase in reading.wanted if phrase.describes]
-        reading.wanted = described or self.topic or reading.wanted
-        wanted = reading.wanted
-        names = any(phrase.terms or phrase.determined for phrase in wanted)
-
-        excludes = [phrase for phrase in reading.unwanted if phrase.terms or phrase.places]
-        # "Not that one" rules out something that the words do not identify.
-        rejects = any(
-            phrase.unknown if phrase.terms or phrase.places else phrase.determined
-            for phrase in reading.unwanted
+    tagged = list(lexicon.tag(text, vocabulary))
+    tokens = list(_in_context(tagged))
+    roles = [token.role for token in tokens]
+    reading = Reading()
+    # In "the cup, no, the bowl", what follows replaces what was said.
+    cuts = [at for at, role in enumerate(roles) if role in _TAKES_BACK]
+    for start, end in zip([-1, *cuts], [*cuts, len(tokens)], strict=True):
+        kept = reading if start >= 0 and roles[start] != "cancel" else Reading()
+        reading = _statement(_trimmed(tokens[start + 1 : end]), kept)
+        reading.declines |= (
+            start >= 0 and roles[start] != "correction" and not (reading.wanted or reading.unwanted)
         )
-        reading.unwanted = excludes
-        reading.declines = (reading.declines or rejects) and not (wanted or excludes)
-        reading.vague = (
-            rejects
-            or (bool(self.request) and not wanted and not excludes)
-            or (self.landmark and any(phrase.places or not phrase.terms for phrase in wanted))
-        )
+    if roles and roles[-1] in NEGATIONS:  # "give me the cup, don't"
+        reading = Reading(declines=True)
+    reading.takes_back = bool(cuts) or any(role in NEGATIONS for role in roles)
+    reading.agrees = reading.answers and not cuts and any(token.role == "yes" for token in tagged)
+    reading.agrees |= not tokens and any(token.role == "yes" for token in tagged)
+    reading.asks &= not reading.declines
+    reading.answers |= reading.asks or reading.agrees or reading.declines
+    reading.asks &= not lexicon.needs_wake_word or any(token.role == "wake" for token in tagged)
+    return reading
 
-        if self.request:
-            reading.asks = bool(wanted) or (self.request == "verb" and not reading.declines)
-        else:
-            reading.asks = names and not (self.chatter or (reading.agrees and not described))
-        informs = names or excludes or any(phrase.places for phrase in wanted)
-        reading.answers = (
-            reading.asks
-            or reading.declines
-            or (reading.agrees and not wanted)
-            or (bool(informs) and not self.remark)
-        )
-        reading.asks &= self.woken or not needs_wake_word
-        return reading
+
+def _in_context(tagged: Sequence[Token]) -> Iterator[Token]:
+    """Drops what changes nothing, and settles the words whose part depends on their neighbours."""
+    tokens = [token for token in tagged if token.role not in ("filler", "wake", "yes")]
+    previous, pause = "pause", None
+    for token, following in zip(tokens, [*tokens[1:], Token("pause")], strict=True):
+        role, then = token.role, following.role
+        ends_phrase = then in ("pause", "polite", "link")
+        if role in _MAY_BE_NOUNS and (
+            previous == "article" or (previous == "demonstrative" and ends_phrase)
+        ):
+            token = Token("unknown", token.values)  # "a hand", "that can"
+        elif role == "contrast" and previous in (*LABELS, *PRONOUNS) and then in OPENERS:
+            token = Token("negation")  # "any cup but the red one"
+        elif role == "no" and then in LABELS:
+            token = Token("negation")  # "no cups", unlike "no, the cup"
+        elif role in ("pause", "polite", "contrast"):
+            # A hesitation ends nothing: "don't, uh, bring it".
+            pause = (
+                Token("pause")
+                if previous not in _UNFINISHED
+                or (role != "pause" and previous in ("speaker", "modal"))
+                else pause
+            )
+            continue
+        elif role == "address" or (role == "recipient" and previous not in _VERBS):
+            continue
+        if pause:
+            yield pause
+        previous, pause = token.role, None
+        yield token
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    return tokens[1:] if tokens and tokens[0].role == "pause" else tokens
+
+
+def _statement(tokens: list[Token], before: Reading) -> Reading:
+    """`before` is what was taken back. Its verb still holds."""
+    reading = Reading(request=before.request, action=before.action)
+    verbs = [at for at, token in enumerate(tokens) if token.role in _VERBS]
+    if verbs:
+        _clauses(tokens, verbs, reading)
+    else:
+        _without_verb(tokens, reading)
+
+    reading.wanted = [each for each in reading.wanted if each.describes] or reading.wanted
+    excluded = [each for each in reading.unwanted if each.terms or each.places]
+    # "Not that one" rules out something that the words do not identify.
+    rejects = any(
+        each.unknown if each in excluded else each.points or each.determined
+        for each in reading.unwanted
+    )
+    reading.unwanted = excluded
+    reading.declines = rejects and not (reading.wanted or excluded)
+    reading.vague |= rejects or (bool(reading.request) and not (reading.wanted or excluded))
+    if verbs:
+        reading.asks &= bool(reading.wanted) or reading.request == "verb"
+    return reading
+
+
+def _without_verb(tokens: list[Token], reading: Reading) -> None:
+    is_reply = bool(tokens) and tokens[0].role in ("copula", "relative")  # "it's the red one"
+    phrases = NounPhrases(tokens[is_reply:], after_verb=bool(reading.request))
+    if not phrases.is_everything and not reading.request:
+        reading.wanted, reading.unwanted = _mentioned(tokens)
+        reading.vague = True
+        return
+    reading.wanted, reading.unwanted, reading.vague = (
+        phrases.wanted,
+        phrases.unwanted,
+        phrases.several,
+    )
+    names = any(each.terms or each.determined for each in phrases.wanted)
+    reading.asks = names and not is_reply
+    reading.answers = names or any(
+        each.terms or each.places for each in phrases.wanted + phrases.unwanted
+    )
+
+
+def _clauses(tokens: list[Token], verbs: list[int], reading: Reading) -> None:
+    *earlier, lead = _between_pauses(tokens[: verbs[0]])
+    if (
+        lead
+        and (opening := NounPhrases(lead)).is_everything
+        and not opening.rest
+        and lead[-1].role in (*LABELS, *PRONOUNS)
+    ):
+        earlier, lead = [*earlier, lead], []
+    for part in earlier:  # "the red cup, give it to me"
+        if (opening := NounPhrases(part)).is_everything:
+            reading.wanted += opening.wanted
+            reading.unwanted += opening.unwanted
+        elif _casts_doubt(part):
+            reading.vague = True
+
+    mood = ""
+    for at, end in zip(verbs, [*verbs[1:], len(tokens)], strict=True):
+        verb, body = tokens[at], tokens[at + 1 : end]
+        for_speaker = bool(body) and body[0].role == "recipient"
+        mood = _mood([token.role for token in lead], verb.role, for_speaker, mood)
+        phrases = NounPhrases(body[for_speaker:], after_verb=True)
+        if mood == "forbids":
+            reading.unwanted += phrases.wanted
+        elif mood != "tells":
+            reading.wanted += phrases.wanted
+            reading.unwanted += phrases.unwanted
+            reading.asks, reading.action = True, verb.action or reading.action
+            reading.request = "verb" if reading.action else "request"
+            reading.vague |= (
+                mood == "may ask"
+                or phrases.several
+                or any(each.role == "condition" for each in phrases.rest)
+            )
+        follows_on = not body or body[-1].role in ("conjunction", "alternative")
+        lead = [Token("conjunction")] if follows_on else _between_pauses(phrases.rest)[-1]
+
+    mentioned, _ = _mentioned([token for token in tokens if token.role not in NEGATIONS])
+    if not reading.asks:
+        reading.wanted, reading.vague = _mentioned(tokens)[0], True
+    elif (
+        mentioned
+        and all(each.head == "anaphor" and not each.describes for each in reading.wanted)
+        and reading.wanted
+    ):
+        # "I can't reach the bowl, can you get it"
+        reading.wanted, reading.unwanted, reading.vague = mentioned, [], True
+
+
+def _mood(lead: list[str], verb: str, for_speaker: bool, previous: str) -> str:
+    """Whether a verb asks, may ask, tells or forbids, from the words since the last pause."""
+    if any(role in NEGATIONS for role in lead):
+        return "forbids"
+    if previous and lead and lead[0] in ("conjunction", "link") and len(lead) == 1:
+        return previous  # "don't try to take it", "I want you to bring it"
+    if lead in ([], ["conjunction"]) or (
+        verb == "request" and set(lead) <= {"speaker", "modal", "conjunction"}
+    ):
+        return "asks"
+    if {"others", "condition"} & set(lead) or lead[-1] in ("speaker", "copula"):
+        return "tells"
+    if lead[-1] == "link":
+        return "may ask" if for_speaker else "tells"  # "John forgot to take it"
+    if lead[-1] == "modal":
+        return "may ask" if len(lead) == 1 else "tells"  # "you can take it", "Mary can take it"
+    if for_speaker:
+        return "asks"  # "I'm thirsty give me the cup"
+    return "tells" if "speaker" in lead else "may ask"
+
+
+def _casts_doubt(part: list[Token]) -> bool:
+    """As "when I say go" and "never ever" do on a request that follows them."""
+    roles = {token.role for token in part}
+    return bool(roles & {"condition", "others"}) or bool(
+        roles & set(NEGATIONS) and not roles & set(OPENERS)
+    )
+
+
+def _between_pauses(tokens: list[Token]) -> list[list[Token]]:
+    """The last is empty if the tokens end in a pause."""
+    parts = [
+        list(part)
+        for is_pause, part in groupby(tokens, lambda token: token.role == "pause")
+        if not is_pause
+    ]
+    return parts if tokens and tokens[-1].role != "pause" else [*parts, []]
+
+
+def _mentioned(tokens: list[Token]) -> tuple[list[Description], list[Description]]:
+    """The labels in talk that is not understood, before and after any negation."""
+    cut = next((at for at, token in enumerate(tokens) if token.role in NEGATIONS), len(tokens))
+    sides = (
+        [term for token in side if token.role in LABELS for term in token.values]
+        for side in (tokens[:cut], tokens[cut:])
+    )
+    wanted, unwanted = (
+        [Description(list(dict.fromkeys(terms)), head="pronoun")] if terms else []
+        for terms in sides
+    )
+    return wanted, unwanted

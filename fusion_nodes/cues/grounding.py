@@ -6,10 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from fusion_nodes.arrays import Array, Mask
-from fusion_nodes.cues.grammar import Description, Reading
+from fusion_nodes.arrays import TINY, Array, Mask
+from fusion_nodes.cues.grammar import Reading
+from fusion_nodes.cues.noun_phrases import Description
 from fusion_nodes.cues.places import Viewpoint
-from fusion_nodes.cues.vocabulary import FIRM_SHARE, Labels, Vocabulary, best_scores
+from fusion_nodes.cues.vocabulary import FIRM_SHARE, Labels, Vocabulary
+
+_SURE_SHARE = 0.5  # of its object's best label, for a label to be acted on
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Fit:
     plain: Array | None = None  # the same, blind to the detector's confidence
     missing: str = ""  # what was asked for, if the scene has no such thing
     doubt: str = ""  # why these words cannot justify acting
-    unverified: bool = False  # a colour was said, and the detector reports none
+    needs_ray: str = ""  # why they can justify it only together with a ray
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,11 @@ class Grounder:
         fits = [self._fit(phrase) for phrase in reading.wanted if phrase.describes]
         doubt = next((fit.doubt for fit in fits if fit.doubt), "")
         if reading.vague:
-            doubt = doubt or "The request does not say clearly which thing is meant."
+            doubt = doubt or "The request is not clear."
         named = [fit for fit in fits if fit.weights is not None]
+        candidates = np.count_nonzero(np.array([fit.plain for fit in named])) or len(self.labels)
+        if candidates > 1 and any(phrase.qualified for phrase in reading.wanted):
+            doubt = doubt or "Part of the description cannot be used."
         missing = next((fit.missing for fit in fits if fit.missing), "")
         if missing and not named:
             return Fit(missing=missing)
@@ -49,36 +55,43 @@ class Grounder:
             weights = np.max(np.array([fit.weights for fit in named]), axis=0)
             plain = np.max(np.array([fit.plain for fit in named]), axis=0)
         for phrase in reading.unwanted:
-            matches = self._matches(phrase.terms)[1].all(axis=0) & (plain > 0)
+            matches = self._fitting(phrase.terms) & (plain > 0)
             placed = self._placed(phrase, matches)
             if placed is None or not (matches.any() or self._knows(phrase.terms)):
                 doubt = doubt or "It is not clear which thing is not wanted."
             else:
                 weights, plain = weights * (1 - placed), plain * (1 - placed)
+        needs_ray = next((fit.needs_ray for fit in named if fit.needs_ray), "")
+        if not named and self.focus is None:
+            needs_ray = "The request says only what is not wanted."
         if not plain.max(initial=0) > 0.01:
             return Fit(missing="such thing")
-        return Fit(weights, plain, doubt=doubt, unverified=any(fit.unverified for fit in named))
+        return Fit(weights, plain, doubt=doubt, needs_ray=needs_ray)
 
     def _fit(self, phrase: Description) -> Fit:
         said = " ".join(phrase.terms + phrase.unknown)
         doubt = f"'{' '.join(phrase.unknown)}' is not understood." if phrase.unknown else ""
         nouns = [term for term in phrase.terms if term not in self.colours]
-        if phrase.unknown and phrase.determined and not (nouns or phrase.headed_by_pronoun):
+        if phrase.unknown and (phrase.determined or phrase.terms) and not phrase.head:
             return Fit(missing=said)
         if not phrase.terms and not phrase.places:
             return Fit(doubt=doubt)
 
-        scores, firm = self._matches(phrase.terms)
+        scores, shares = self._matches(phrase.terms)
+        firm, needs_ray = shares >= FIRM_SHARE, ""
         fits = firm.any(axis=0) if self.any_word and phrase.terms else firm.all(axis=0)
-        unverified = False
-        if not fits.any() and len(nouns) < len(phrase.terms):
-            fits = self._matches(nouns)[1].all(axis=0) & self._colourless
-            unverified = bool(fits.any())
+        if not fits.any() and phrase.head and len(nouns) < len(phrase.terms):
+            fits = self._fitting(nouns) & self._colourless
+            needs_ray = "Colours cannot be checked." if fits.any() else ""
         if not fits.any():
             counts = (scores > 0).sum(axis=0)
             if counts.max(initial=0) * 2 <= len(phrase.terms):
                 return Fit(missing=said)
-            fits = counts == counts.max()
+            fits, shares = counts == counts.max(), 0 * shares + TINY
+        if (
+            not self.any_word
+            and np.where(shares > 0, shares, 1.0).min(axis=0, initial=1.0)[fits].max() < _SURE_SHARE
+        ):
             doubt = doubt or f"Nothing is clearly a '{said}'."
 
         fits = self._prefer_focus(fits.astype(float)) > 0
@@ -87,13 +100,24 @@ class Grounder:
             plain = fits.astype(float)
             doubt = doubt or f"'{phrase.places[0]}' needs to know where the speaker stands."
         confidence = 1.0 if self.any_word else np.where(scores > 0, scores, 1.0).prod(axis=0)
-        return Fit(plain * confidence, plain, doubt=doubt, unverified=unverified)
+        return Fit(plain * confidence, plain, doubt=doubt, needs_ray=needs_ray)
 
-    def _matches(self, terms: Sequence[str]) -> tuple[Array, Mask]:
-        """Scores (terms, objects), and which of them are firm."""
-        rows = [self.vocabulary.scores(term, self.labels) for term in terms]
-        scores = np.array(rows).reshape(len(terms), len(self.labels))
-        return scores, (scores > 0) & (scores >= self._firm_scores)
+    def _matches(self, terms: Sequence[str]) -> tuple[Array, Array]:
+        """Scores (terms, objects), and each as a share of its object's best colour or best noun."""
+        scores, shares = np.zeros((2, len(terms), len(self.labels)))
+        for row, term in enumerate(terms):
+            scores[row] = self.vocabulary.scores(term, self.labels)
+            for at in np.flatnonzero(scores[row]).tolist():
+                rivals = [
+                    score
+                    for label, score in self.labels[at].items()
+                    if (label in self.colours) == (term in self.colours)
+                ]
+                shares[row, at] = scores[row, at] / max([scores[row, at], *rivals])
+        return scores, shares
+
+    def _fitting(self, terms: Sequence[str]) -> Mask:
+        return (self._matches(terms)[1] < FIRM_SHARE).sum(axis=0) == 0
 
     def _knows(self, terms: Sequence[str]) -> bool:
         """Whether the detector could have reported these terms."""
@@ -115,9 +139,5 @@ class Grounder:
         return weights
 
     @cached_property
-    def _firm_scores(self) -> Array:
-        return FIRM_SHARE * best_scores(self.labels)
-
-    @cached_property
     def _colourless(self) -> Mask:
-        return self._matches(self.colours)[1].sum(axis=0) == 0
+        return self._matches(self.colours)[0].sum(axis=0) == 0

@@ -22,14 +22,19 @@ class Token(NamedTuple):
     """`role` is a field of `Words`, or one of: verb, term, unknown, pause."""
 
     role: str
-    values: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()  # its words, or the terms of a label
+    action: str = ""
 
 
 class Lexicon:
     """The word lists, indexed by phrase."""
 
     def __init__(self, words: Words, verbs: Verbs = ()) -> None:
-        lists = [(field.name, getattr(words, field.name)) for field in fields(words)]
+        lists = [
+            (field.name, getattr(words, field.name))
+            for field in fields(words)
+            if field.name != "numbers"
+        ]
         self._phrases = {
             key: Token(role, key)
             for role, phrases in lists
@@ -38,7 +43,7 @@ class Lexicon:
         }
         for action, phrases in verbs:
             for phrase in phrases:
-                self._phrases[tuple(words_of(phrase))] = Token("verb", (action,))
+                self._phrases[tuple(words_of(phrase))] = Token("verb", (phrase,), action)
         self._longest = max(map(len, self._phrases), default=0)
         self._stops = [tuple(words_of(phrase)) for phrase in words.stop]
         self._prohibitions = [tuple(words_of(phrase)) for phrase in words.prohibition]
@@ -75,7 +80,8 @@ class Lexicon:
         if labels := vocabulary.terms.at(words, start):
             label_end, terms = labels[-1]
             # "Hand me the can": a word that is also a label is one only where a noun can stand.
-            is_noun = previous in _OPENS_NOUN_PHRASE or token.role in PLACES or len(words) == 1
+            is_alone = len(words) == 1 and token.role not in ("address", "filler")
+            is_noun = previous in _OPENS_NOUN_PHRASE or token.role in PLACES or is_alone
             if label_end > end or (label_end == end and is_noun and token.role != "colours"):
                 return label_end, Token("term", terms)
         return max(end, start + 1), token

@@ -18,7 +18,13 @@ FIRM_SHARE = 0.25
 class Vocabulary:
     """Splits labels into terms, so that "phone" and "cellphone" both find "cell_phone"."""
 
-    def __init__(self, labels: Iterable[Iterable[str]], synonyms: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        labels: Iterable[Iterable[str]],
+        synonyms: Iterable[str] = (),
+        ids: Iterable[str] = (),
+        numbers: Sequence[str] = (),
+    ) -> None:
         self._holders: dict[str, list[tuple[int, str]]] = {}
         terms: dict[str, tuple[str, ...]] = {}
         for index, own in enumerate(labels):
@@ -32,6 +38,19 @@ class Vocabulary:
         for label, others in named_values(synonyms).items():
             for other in others.split(","):
                 self._add_synonym(terms, words_of(label), words_of(other))
+        for index, name in enumerate(ids):
+            # An id with a number is a name too. One without might be a description that fits two.
+            words = tuple(words_of(name))
+            if any(word.isdecimal() for word in words):
+                self._holders[f"#{name}"] = [(index, "")]
+                counted = [
+                    numbers[int(word) - 1]
+                    if word.isdecimal() and 0 < int(word) <= len(numbers)
+                    else word
+                    for word in words
+                ]
+                for spelt in (words, counted) if len(words) > 1 else (words,):
+                    terms.setdefault("".join(spelt), (f"#{name}",))
         self.terms = Spotter(terms)
 
     def _add_synonym(
@@ -48,16 +67,21 @@ class Vocabulary:
         """Each object's best score among its labels that hold the term."""
         scores = np.zeros(len(labels))
         for index, label in self._holders.get(term, ()):
-            scores[index] = max(scores[index], labels[index][label])
+            scores[index] = max(scores[index], labels[index].get(label, 1.0))
         return scores
 
 
 _cached = lru_cache(maxsize=16)(Vocabulary)
 
 
-def vocabulary_of(labels: Labels, synonyms: tuple[str, ...] = ()) -> Vocabulary:
+def vocabulary_of(
+    labels: Labels,
+    synonyms: tuple[str, ...] = (),
+    ids: Sequence[str] = (),
+    numbers: tuple[str, ...] = (),
+) -> Vocabulary:
     """Scores change with every frame and label names seldom, so the index is reused."""
-    return _cached(tuple(map(tuple, labels)), synonyms)
+    return _cached(tuple(map(tuple, labels)), synonyms, tuple(ids), numbers)
 
 
 def best_scores(labels: Labels) -> Array:

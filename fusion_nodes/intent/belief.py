@@ -71,9 +71,15 @@ class Belief:
 
     @cached_property
     def plain_confidences(self) -> Array:
-        """Each hypothesis's confidence without the detector's scores or any rotation."""
+        """Each hypothesis's confidence without the detector's scores, stray rays or rotation."""
         cues = [self._speech_cue(each, each.plain_evidence) for each in self.utterances]
-        unturned = [replace(cue, theta=0.0) if cue.theta else cue for cue in cues + self.other_cues]
+        for cue in self.other_cues:
+            source, samples = self.samples.get(cue.source, (None, []))
+            strict = getattr(source, "strays", 0) and self._stream_cue(
+                cue.source, replace(source, strays=0.0), samples
+            )
+            cues.append(strict or cue)
+        unturned = [replace(cue, theta=0.0) if cue.theta else cue for cue in cues]
         fused = fuse(self.settings, unturned, self.stage.prior, self.stage.ids)
         return fused.probabilities * (1 - fused.unknown)
 
@@ -84,7 +90,9 @@ class Belief:
         sources, labels = self.settings.of_kind(SpeechSource), self.stage.labels
         offered = self.stage.index.get(self.question.offered) if self.question else None
         lexicon = lexicon_of(self.settings.words, self.settings.verbs)
-        vocabulary = vocabulary_of(labels, self.settings.synonyms)
+        vocabulary = vocabulary_of(
+            labels, self.settings.synonyms, self.stage.ids, self.settings.words.numbers
+        )
         grounder = Grounder(
             labels, vocabulary, self.settings.words.colours, self.viewpoint, focus=self._focus
         )
@@ -106,14 +114,12 @@ class Belief:
 
     @cached_property
     def stream_cues(self) -> list[Evidence]:
-        named = max((each.evidence.weight for each in self.utterances), default=0.0)
-        cues = []
-        for name, (source, samples) in self.samples.items() if self.stage.ids else ():
-            if cue := self._stream_cue(name, source, samples):
-                # People who name a thing often look at the listener, so a miss then says less.
-                cue.miss_odds **= 1 - named / 2
-                cues.append(cue)
-        return cues
+        found = self.samples.items() if self.stage.ids else ()
+        return [
+            cue
+            for name, (source, samples) in found
+            if (cue := self._stream_cue(name, source, samples))
+        ]
 
     @cached_property
     def other_cues(self) -> list[Evidence]:
@@ -196,13 +202,22 @@ class Belief:
         return learned.reweigh(replace(cue), utterance.source.weight, extra=extra)
 
     def _stream_cue(self, name: str, source: Any, samples: list[Any]) -> Evidence | None:
+        if cue := self._weighed(name, source, samples):
+            # People who name a thing often look at the listener, so a miss then says less.
+            cue.miss_odds **= (
+                1 - max((each.evidence.weight for each in self.utterances), default=0) / 2
+            )
+        return cue
+
+    def _weighed(self, name: str, source: Any, samples: list[Any]) -> Evidence | None:
         stage, fitted = self.stage, self.settings.fitted
         if isinstance(source, RaySource):
             if not stage.has_positions:
                 return None
-            shares = streams.ray_shares(
-                *streams.ray_geometry(samples, stage), stage.radii, source, len(stage.ids)
+            cosines = streams.ray_cosines(
+                *streams.ray_geometry(samples, stage), stage.radii, source
             )
+            shares = streams.ray_shares(cosines, source, len(stage.ids))
         elif samples := [each for each in samples if not self._is_about_actions(each)]:
             shares = streams.score_shares(samples, source, stage.index, self.settings.action_index)
         else:

@@ -7,6 +7,7 @@ from itertools import count
 from fusion_nodes.events import Event, Speech
 from fusion_nodes.intent import policy
 from fusion_nodes.intent.belief import Belief
+from fusion_nodes.intent.history import MAX_PEOPLE
 from fusion_nodes.intent.requests import Question, Request
 from fusion_nodes.intent.results import Decision, Kind, Result
 from fusion_nodes.settings.intent import STOP, Settings
@@ -19,6 +20,7 @@ class Dialogue:
         self._settings = settings
         self._ids = count(1)
         self.questions: dict[str, Question] = {}
+        self.committed: dict[str, tuple[float, float]] = {}  # the span of each last COMMIT
 
     def number(self, request: Request) -> int:
         """The request's id, given now if it has none. An answer has its question's."""
@@ -49,6 +51,10 @@ class Dialogue:
             self.questions[request.person] = self._question(
                 belief, decision, posterior.best, attempt
             )
+        if decision.kind == Kind.COMMIT:
+            self.committed[request.person] = request.start, request.end
+            if len(self.committed) > MAX_PEOPLE:
+                del self.committed[next(iter(self.committed))]
         return [posterior, decision]
 
     def lapse(self, request: Request, code: str, reason: str, now: float) -> Decision:
@@ -58,13 +64,18 @@ class Dialogue:
         decision = Decision(Kind.LAPSED, code, reason)
         return self._stamped(decision, request.person, request_id, request.start, now)
 
-    def stop(self, request: Request, event: Event, now: float) -> Decision:
+    def stop(
+        self,
+        request: Request,
+        event: Event,
+        now: float,
+        code: str = "stop",
+        reason: str = "A stop was asked for.",
+    ) -> Decision:
         transcript = event.transcripts[0] if isinstance(event, Speech) else ""
         request_id = self.number(request)
         self.questions.pop(request.person, None)
-        decision = Decision(
-            Kind.STOP, "stop", "A stop was asked for.", STOP, confidence=1.0, transcript=transcript
-        )
+        decision = Decision(Kind.STOP, code, reason, STOP, confidence=1.0, transcript=transcript)
         return self._stamped(decision, request.person, request_id, request.start, now)
 
     def _stamped(

@@ -21,6 +21,7 @@ MAX_OPEN_SEGMENTS = 100
 _CLOCK_SLACK = 0.5  # s that the clock may step back without it counting as a jump
 _OVERDUE = 10.0  # s; a request left this long past its closing time is not acted on
 _GESTURE_PERIOD = 0.1  # s between looks for dwell and for pointed answers
+_GESTURE_LAG = 0.5  # s by which pointing outlasts its words
 _STOP_HOLD = 1.0  # s; a stop gesture that is held gives one STOP
 
 
@@ -44,6 +45,7 @@ class Engine:
         self._people = People(self._history, lambda: self.settings.people.timeout)
         self._parts: list[Part] = []
         self._dialogue.questions.clear()
+        self._dialogue.committed.clear()
         self._closed: dict[
             str, tuple[float, float]
         ] = {}  # the last request's end, and its decision
@@ -63,6 +65,9 @@ class Engine:
         if isinstance(event, Scene | Ray):
             gate.check_frame(event, self.settings, self._history)
         if gate.is_empty(event):
+            return
+        if self._retracts(event):
+            self._stop(event, now, "retracted", "What was committed has been taken back.")
             return
         if not isinstance(event, Scene):
             self._refuse_if_untimely(event)
@@ -165,8 +170,34 @@ class Engine:
                 "It came after its request was decided. Raise request.wait to allow for it."
             )
 
+    def _retracts(self, event: Event) -> bool:
+        """Whether it is a "no" that belongs to a request which has already been committed."""
+        if not isinstance(event, Speech) or self._own_voice.covers(event):
+            return False
+        began, ended = self._dialogue.committed.get(
+            self._people.owner(Part(event.person, event.time, event.end, event.end)), (inf, -inf)
+        )
+        gap = self.settings.of_kind(SpeechSource)[event.source].gap
+        return (
+            began <= event.time <= ended + gap
+            and event.end > ended + EPSILON
+            and gate.takes_back(event, self.settings)
+        )
+
+    def _owner(self, part: Part) -> str:
+        """An unattributed answer still reaches its question if tracking has changed since."""
+        owner, questions = self._people.owner(part), self._dialogue.questions
+        if part.person or owner in questions or len(questions) != 1:
+            return owner
+        (asked,) = questions
+        return (
+            asked
+            if (owner and not asked) or not self._people.tracked(part.start, part.end)
+            else owner
+        )
+
     def _requests(self) -> list[Request]:
-        return grouped(self._parts, self._people.owner) if self._parts else []
+        return grouped(self._parts, self._owner) if self._parts else []
 
     def _belief(self, request: Request) -> Belief:
         question = self._dialogue.questions.get(request.person) if request.parts else None
@@ -202,6 +233,8 @@ class Engine:
             part for part in self._parts if all(part is not own for own in request.parts)
         ]
         if not policy.is_request(belief):
+            if belief.question:  # pointing that went with these words was no answer either
+                belief.question.checked = max(belief.question.checked, request.end + _GESTURE_LAG)
             if not request.id or belief.question:
                 return []
             return [self._dialogue.lapse(request, "withdrawn", "The request was taken back.", now)]
@@ -272,7 +305,7 @@ class Engine:
                 )
         return posteriors
 
-    def _stop(self, event: Event, now: float) -> None:
+    def _stop(self, event: Event, now: float, *why: str) -> None:
         if not isinstance(event, Speech):
             held, self._stop_shown = now - self._stop_shown < _STOP_HOLD, now
             if held and not (self._parts or self._dialogue.questions):
@@ -281,7 +314,7 @@ class Engine:
         owner = self._people.owner(Part(event.person, time, time, now))
         own = next((each for each in self._requests() if each.person == owner), None)
         stopped = Request(owner, time, time, own.parts if own else [])
-        self._outbox.append(self._dialogue.stop(stopped, event, now))
+        self._outbox.append(self._dialogue.stop(stopped, event, now, *why))
         self._parts = [
             part for part in self._parts if all(part is not each for each in stopped.parts)
         ]

@@ -1,11 +1,11 @@
 """The checks that an event must pass, given the settings and the time."""
 
-from math import isfinite
-
 import numpy as np
 
 from fusion_nodes.cues.detector import check_scores
+from fusion_nodes.cues.grammar import read
 from fusion_nodes.cues.lexicon import lexicon_of
+from fusion_nodes.cues.vocabulary import vocabulary_of
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import MAX_NAME, Event, Ray, Scene, Scores, Speech, at_most
 from fusion_nodes.intent.history import History
@@ -16,6 +16,7 @@ from fusion_nodes.settings.intent import STOP, Settings
 from fusion_nodes.settings.sources import SceneSource, ScoresSource, SpeechSource
 
 MEMORY = MAX_SPAN + 10.0  # s of history
+_MAX_TIME = 1e11  # s; more is surely milliseconds or nanoseconds
 _MAX_LEAD = 2.0  # s that a stamp may be ahead of the clock
 _STOP_SHARE = 0.2  # of an n-best list; a needless stop costs less than a missed one
 
@@ -24,8 +25,8 @@ def check_content(event: Event, settings: Settings) -> None:
     source = settings.source.get(event.source)
     if source is None or source.kind != event.kind:
         raise BadInput(f"'{event.source}' is not a {event.kind} source. Add it to `sources`.")
-    if not isfinite(event.time):
-        raise BadInput("The time must be a finite number of seconds.")
+    if not abs(event.time) < _MAX_TIME:
+        raise BadInput("The time must be in seconds, and finite.")
     at_most(MAX_NAME, event.person, "characters in a person's name")
     if isinstance(event, Scores) and isinstance(source, ScoresSource) and event.ids:
         check_scores(np.asarray(event.scores, float), source.scale, event.source)
@@ -93,3 +94,8 @@ def says_stop(event: Event, settings: Settings) -> bool:
         return stops[0]
     share = sum(weight for weight, stop in zip(weights, stops, strict=True) if stop) / sum(weights)
     return share >= _STOP_SHARE or stops[weights.index(max(weights))]
+
+
+def takes_back(speech: Speech, settings: Settings) -> bool:
+    lexicon = lexicon_of(settings.words, settings.verbs)
+    return read(speech.transcripts[0], lexicon, vocabulary_of([])).takes_back

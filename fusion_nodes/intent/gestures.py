@@ -9,6 +9,7 @@ from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.sources import RaySource, SceneSource
 
 _LONGEST_ANSWER = 2.0  # s of pointing that are read as one answer
+_SHORTEST_WORDS = 1.5  # s that words spoken with a brief gesture are allowed
 _RETRY = 0.5  # s by which the next try starts later
 
 
@@ -30,7 +31,7 @@ def pointing_span(
         return None
     end = max(time for time in times if time <= times[0] + _LONGEST_ANSWER)
     after = max(source.after for source in sources.values())
-    return times[0], end, end + after + settings.request.wait
+    return times[0], end, max(end, times[0] + _SHORTEST_WORDS) + after + settings.request.wait
 
 
 def pointed_answer(

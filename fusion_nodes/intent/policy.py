@@ -1,6 +1,5 @@
 """Whether a belief justifies acting, asking back or refusing."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -9,12 +8,13 @@ from fusion_nodes.arrays import Array
 from fusion_nodes.intent.belief import QUESTION, Belief
 from fusion_nodes.intent.results import Decision, Kind, Posterior
 from fusion_nodes.intent.utterance import Alternative, Utterance
+from fusion_nodes.intent.wording import question, spoken
 from fusion_nodes.settings.intent import STOP
 
 _MAJORITY = 0.5 - 1e-9
 _PLAUSIBLE = 0.15  # share of an n-best list that keeps a reading in play
 _FITS = 0.2  # of the best fit, for an object to count as described
-_NAMES_IN_A_QUESTION = 4
+_RIVAL = 0.25  # share that lets a ray choose a reading over a likelier one
 
 
 def is_request(belief: Belief) -> bool:
@@ -23,8 +23,7 @@ def is_request(belief: Belief) -> bool:
         return True
     if belief.question:
         return any(
-            each.share(lambda heard: heard.reading.answers) >= _PLAUSIBLE * 2
-            for each in belief.utterances
+            each.share(lambda heard: heard.reading.answers) >= _RIVAL for each in belief.utterances
         )
     return any(each.share(lambda heard: heard.reading.asks) > 0.5 for each in belief.utterances)
 
@@ -98,14 +97,14 @@ class _Policy:
 
     def _action(self) -> tuple[str, float]:
         belief, probabilities = self.belief, self.belief.action_probabilities
-        question = belief.question
-        if question and question.about_action and question.offered and _say(belief, "agrees"):
-            return question.offered, 1.0
+        asked = belief.question
+        if asked and asked.about_action and asked.offered and _say(belief, "agrees"):
+            return asked.offered, 1.0
         if probabilities:
             best = max(probabilities, key=probabilities.__getitem__)
             return best, probabilities[best]
-        if belief.question:
-            return belief.question.action, 0.0 if belief.question.about_action else 1.0
+        if asked and not _say(belief, "request"):
+            return asked.action, 0.0 if asked.about_action else 1.0
         default = self.settings.default_action
         return default if belief.utterances and default in self.settings.action else "", 1.0
 
@@ -141,7 +140,7 @@ class _Policy:
         return Decision(
             Kind.CLARIFY,
             "ambiguous_action",
-            _question(candidates),
+            question([name.replace("_", " ") for name in candidates]),
             candidates=candidates,
             confidence=self.action_confidence,
         )
@@ -151,22 +150,29 @@ class _Policy:
             return None
         action = self.settings.action.get(self.action)
         meant = [self.action if action and not action.needs_target else self.posterior.best]
-        reason = f"The words were hard to hear. {_question(meant)}"
+        names = meant if meant == [self.action] else spoken(self.belief, meant)
+        reason = f"The words were hard to hear. {question(names)}"
         return Decision(Kind.CLARIFY, "unheard", reason, self.action, candidates=meant)
 
     def _clarify(self, code: str, why: str, plain: Array) -> Decision:
         posterior, ratio = self.posterior, self.settings.clarify.ratio
         probabilities = posterior.probabilities
         likely = (probabilities >= ratio * probabilities.max()) | (plain >= ratio * plain.max())
-        also = set(described(self.belief)) if code == "conflict" else set()
+        # Where the words name things, the candidates are those and whatever a ray shows.
+        named, cues = set(described(self.belief)), self.belief.stream_cues
         candidates = [
             name
-            for index in np.argsort(-probabilities, kind="stable")
-            if (name := posterior.ids[index]) in self.present and (likely[index] or name in also)
+            for index in np.argsort(-probabilities, kind="stable").tolist()
+            if (name := posterior.ids[index]) in self.present
+            and (
+                (likely[index] or (code != "ambiguous" and posterior.best not in named))
+                if name in named
+                else likely[index] and (not named or any(cue.supports(index) for cue in cues))
+            )
         ]
         if not candidates:
             return self._reject("gone", f"{posterior.best} is no longer in view.")
-        reason = f"{why} {_question(candidates)}".strip()
+        reason = f"{why} {question(spoken(self.belief, candidates))}".strip()
         return Decision(
             Kind.CLARIFY,
             code,
@@ -199,28 +205,19 @@ class _Policy:
 
 
 def _doubt_in_words(utterance: Utterance, best: int, shown: bool) -> tuple[str, str] | None:
-    """No ray, however sure, overrules the words."""
+    """A ray may choose among the alternatives that were heard. It never overrules them."""
 
     def trouble(heard: Alternative) -> str:
         fit = heard.fit
         if fit.missing:
             return f"There may be no {fit.missing} in the scene."
-        return fit.doubt or ("Colours cannot be checked." if fit.unverified and not shown else "")
+        return fit.doubt or ("" if shown else fit.needs_ray)
 
-    clear = utterance.share(
-        lambda heard: not trouble(heard) and (heard.fit.plain is None or _names(heard, best))
-    )
+    naming = utterance.share(lambda heard: not trouble(heard) and _names(heard, best))
+    neutral = utterance.share(lambda heard: not trouble(heard) and heard.fit.plain is None)
     unclear = utterance.share(trouble)
-    if clear >= max(_PLAUSIBLE, unclear):
-        return None
-    if unclear >= _PLAUSIBLE:
+    if naming < _RIVAL and 1 - naming - neutral - unclear > naming + neutral:
+        return "conflict", "The words and the other cues disagree."
+    if naming + neutral / 2 < unclear:
         return "unclear_words", next(filter(None, map(trouble, utterance.alternatives)))
-    return "conflict", "The words and the other cues disagree."
-
-
-def _question(candidates: Sequence[str]) -> str:
-    names = list(candidates[:_NAMES_IN_A_QUESTION])
-    if len(candidates) > len(names):
-        names.append("another")
-    listed = names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
-    return f"Do you mean {listed}?"
+    return None

@@ -12,7 +12,7 @@ from fusion_nodes.events import Ray, Scores
 from fusion_nodes.intent.history import EPSILON, Stream
 from fusion_nodes.intent.results import Evidence
 from fusion_nodes.intent.stage import Stage
-from fusion_nodes.settings.sources import RaySource, ScoresSource, StreamSource
+from fusion_nodes.settings.sources import NO_CORRECTION, RaySource, ScoresSource, StreamSource
 
 # Enough for a lone ray on nothing to make "none of these" the likelier reading, and no more.
 MISS_ODDS = 12.0
@@ -43,34 +43,33 @@ def ray_geometry(rays: Sequence[Ray], stage: Stage) -> tuple[Array, Array]:
     return ends[:, 3:], positions - (ends[:, None, :3] + 1e-12)
 
 
-def ray_shares(
-    directions: Array, offsets: Array, radii: Array, source: RaySource, count: Any
-) -> Shares:
-    """An object whose offset is NaN has no position, and keeps its share of 1 / count."""
+def ray_cosines(directions: Array, offsets: Array, radii: Array, source: RaySource) -> Array:
+    """Of the angle from each ray to the edge of each object. NaN where it has no position."""
     unplaced = np.isnan(offsets[..., 0])
     some_unplaced = bool(unplaced.any())
-    if source.corrects:
-        gains, biases = (source.gain, source.pitch_gain), (source.bias, source.pitch_bias)
-        directions = corrected(
-            directions,
-            ones(offsets.shape[-2]) @ (np.nan_to_num(offsets) if some_unplaced else offsets),
-            gains,
-            biases,
-        )
+    if source.correction != NO_CORRECTION:
+        ahead = ones(offsets.shape[-2]) @ (np.nan_to_num(offsets) if some_unplaced else offsets)
+        directions = corrected(directions, ahead, *source.correction)
     if some_unplaced:
-        offsets = np.where(unplaced[..., None], -directions[:, None], offsets)
+        offsets = np.where(unplaced[..., None], 1.0, offsets)
     cosine = cosines(directions, offsets).clip(-1, 1)
     if radii.any():
         to_edge = np.arctan2(radii, np.sqrt((offsets * offsets) @ ones(3)))
         cosine = np.cos(np.maximum(np.arccos(cosine) - to_edge, 0))
-    logits = heavy_tailed(cosine, source.kappa, source.tail)
-    if some_unplaced:
-        shapes = softmax(np.where(unplaced, -1e9, logits))
+    return np.where(unplaced, np.nan, cosine) if some_unplaced else cosine
+
+
+def ray_shares(cosine: Array, source: RaySource, count: Any) -> Shares:
+    """An object with no position keeps its share of 1 / count."""
+    unplaced = np.isnan(cosine)
+    if unplaced.any():
+        cosine = np.where(unplaced, -1.0, cosine)
+        shapes = softmax(np.where(unplaced, -1e9, heavy_tailed(cosine, source.kappa, source.tail)))
         shapes = np.where(unplaced, 1.0, shapes * total(1.0 - unplaced)) / count
     else:
-        shapes = softmax(logits)
+        shapes = softmax(heavy_tailed(cosine, source.kappa, source.tail))
     hits = 1 / (1 + (np.arccos(peak(cosine)[:, 0]) / source.cone) ** 6)
-    return shapes * hits[:, None], 1 - hits
+    return shapes * (hits + source.strays * (1 - hits))[:, None], 1 - hits
 
 
 def score_shares(

@@ -72,7 +72,12 @@ class Utterance:
         for weight, text in _joined(segments):
             reading = read(text, lexicon, grounder.vocabulary)
             fit = grounder.fit(reading)
-            if offered is not None and reading.agrees and fit.weights is None and not fit.missing:
+            if (
+                offered is not None
+                and reading.agrees
+                and fit.weights is None
+                and not (fit.missing or fit.doubt)
+            ):
                 chosen = np.eye(1, self._count, offered)[0]
                 fit = Fit(chosen, chosen)
             self.alternatives.append(Alternative(text, weight, reading, fit))

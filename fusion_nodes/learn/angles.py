@@ -69,7 +69,7 @@ def fit_incompatibility(
         )
     except KeyError as error:
         raise BadInput(f"A trial names {error}, which is not a known cue or intent.") from None
-    repeats = np.ones(len(rows))
+    repeats: Any = np.ones(len(rows))
     if all(each.ndim == 1 for each in given):
         rows, repeats = np.unique(rows, axis=0, return_counts=True)
     table = np.stack(
@@ -83,14 +83,16 @@ def fit_incompatibility(
         angles = np.concatenate([thetas, thetas[..., :1]], axis=-1)[..., orders, None]
         return -np.log(operators.apply(angles, state)[..., every, chosen] + 1e-300) @ repeats
 
-    return dict(zip(names, search_angles(loss, len(names)), strict=True))
+    return dict(
+        zip(names, search_angles(loss, len(names), 3 if len(rows) > 200 else 25), strict=True)
+    )
 
 
-def search_angles(loss: Callable[[Array], Array], count: int) -> list[Angle]:
+def search_angles(loss: Callable[[Array], Array], count: int, descents: int = 3) -> list[Angle]:
     """`loss` gives the negative log-likelihood of each row of angles. It has local minima."""
-    starts = np.random.default_rng(0).uniform(0, pi / 2, (10 * count, count))
+    starts = np.random.default_rng(0).uniform(0, pi / 2, (max(10 * count, 4 * descents), count))
     starts[0] = 0.1
-    optima = [_descend(loss, start) for start in starts[np.argsort(loss(starts))[:3]]]
+    optima = [_descend(loss, start) for start in starts[np.argsort(loss(starts))[:descents]]]
     best, least = min(optima, key=lambda each: each[1])
 
     # Each interval joins the curvature's, a scan along that angle, and any rival optimum.

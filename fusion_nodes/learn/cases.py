@@ -58,7 +58,12 @@ class Cases:
         self.existence = np.log(
             self.padded([belief.stage.existence for belief in self.beliefs], 1.0)
         )
-        self.folds = _folds([trial.group for trial in trials])
+        groups = [trial.group for trial in trials]
+        self.folds = _folds(groups)
+        # Sets that may differ: people if they are named, or else stretches of the file.
+        self.blocks = (
+            self.folds if len(set(groups)) > 1 else np.arange(len(trials)) * 10 // len(trials)
+        )
 
     def __len__(self) -> int:
         return len(self.trials)

@@ -52,7 +52,8 @@ class Fitter:
         """`given` are the parameters to start from and to keep."""
         self.notes: list[str] = []
         self._report, self._base = report, _starting_values(trials, given)
-        settings = Fitted(self._base, Model()).settings
+        self.unfitted = Fitted(dict(self._base), Model())
+        settings = self.unfitted.settings
         kept = labelled(trials, settings)
         if len(kept) < len(trials):
             self.notes.append(
@@ -63,17 +64,20 @@ class Fitter:
             self._base |= learn_meanings(kept, settings)
         else:
             self.notes.append(
-                f"{len(kept)} trials are too few to learn much from, so the settings stay near the defaults. Give {ENOUGH} or more."
+                f"{len(kept)} trials are too few to learn much from, so the settings stay near "
+                f"the defaults. Give {ENOUGH} or more."
             )
         report("aligning the cues")
         self.cases = cases = Cases(kept, Fitted(self._base, Model()).settings)
         terms = terms_of(cases, self._enough)
         if not terms:
             raise BadInput(f"{trials[0].place}: no trial has a usable cue near its request.")
-        self.pool = Pool(cases, terms, tables_of(cases, terms) if self._enough else [])
         if self._enough:
+            # With data to set the tails by, a ray beyond the cone is believed unless they object.
+            self.pool = Pool(cases, terms, tables_of(cases, terms), {"strays": 1.0})
             self.pool.fit(report)
         else:
+            self.pool = Pool(cases, terms, [])
             self.pool.nudge(len(kept) / ENOUGH)
         self._tuner = RuleTuner(self.pool, self.pool.held_out_logits())
         self._tuned = {"bayes": self._tuner.bayes()}
@@ -95,7 +99,8 @@ class Fitter:
         if rule not in self._tuned:
             if rule == "povm":
                 raise BadInput(
-                    "The povm rule needs two or more sources of scores, over 2 to 50 fixed hypotheses."
+                    "The povm rule needs two or more sources of scores, "
+                    "over 2 to 50 fixed hypotheses."
                 )
             self._report(f"tuning the {rule} rule")
             self._tuned[rule] = (
@@ -128,6 +133,13 @@ class Fitter:
             self._base | rounded | {"rule": rule}, replace(model, observables=self._observables)
         )
 
+    def alone(self, source: str) -> Fitted:
+        """Fitted afresh with every other source turned off."""
+        others = {
+            f"{term.name}.reliability": 0.0 for term in self.pool.terms if term.name != source
+        }
+        return Fitter(self.cases.trials, self.unfitted.values | others).fitted("bayes")
+
     def calibrated(self, rule: str, rate: float | None) -> Fitted:
         """With thresholds for the rate. If none is named, they are never laxer than they were."""
         fitted, cases = self.fitted(rule), self.cases
@@ -143,7 +155,7 @@ class Fitter:
             (cases.trials[at], folds[cases.folds[at]]) for at in chosen
         ).T
         wanted, before = rate or USUAL_RATE, cases.settings
-        threshold = thresholds.commit_threshold(levels, right, wanted)
+        threshold = thresholds.commit_threshold(levels, right, cases.blocks[chosen], wanted)
         if threshold is None:
             # Few commits prove nothing either way. Errors among them do.
             usual = levels >= before.commit.threshold
@@ -153,13 +165,15 @@ class Fitter:
                 else before.commit.threshold
             )
             self.notes.append(
-                f"These trials cannot show that any threshold keeps wrong commits within {wanted:.1%}. It is {threshold:g}."
+                f"These trials cannot show that any threshold keeps wrong commits "
+                f"within {wanted:.1%}. It is {threshold:g}."
             )
         elif rate is None:
             threshold = max(threshold, before.commit.threshold)
         commits = levels >= threshold
         self.notes.append(
-            f"Held out, it commits on {commits.sum()} of {len(levels)} trials, {int((1 - right[commits]).sum())} of them wrongly."
+            f"Held out, it commits on {commits.sum()} of {len(levels)} trials, "
+            f"{int((1 - right[commits]).sum())} of them wrongly."
         )
         ratio = thresholds.candidate_ratio(ratios, wanted)
         # A question is asked only about the hard trials, so it is never narrower than it was.
@@ -175,7 +189,8 @@ class Fitter:
         spoken = [belief for belief in self.cases.beliefs if belief.utterances]
         if (read := sum(map(policy.is_request, spoken))) < len(spoken) / 2:
             self.notes.append(
-                f"Only {read} of {len(spoken)} utterances are read as requests. Add this language's words to words.request, or trigger requests."
+                f"Only {read} of {len(spoken)} utterances are read as requests. "
+                "Add this language's words to words.request, or trigger requests."
             )
 
 

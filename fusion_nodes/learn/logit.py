@@ -71,7 +71,7 @@ class Logit:
                 gradients.append(
                     scale * (self.tables[at].gradient(errors) + ridges[at] * own).ravel()
                 )
-            return value, np.concatenate(gradients)
+            return float(value), np.concatenate(gradients)
 
         options = {"maxiter": 150, "ftol": 2e-6, "gtol": 1e-3, "maxcor": 6}
         return weights_at(

@@ -61,7 +61,7 @@ def _one_against_the_rest(positive: Array, says: Mask, present: Mask, truth: Mas
 
 
 def _solve(dataset: Array, says: Mask, present: Mask) -> Array:
-    """Least squares on n_M . g = 2 P_M(+) - 1 and n_i . n_j = corr_ij, which real data never fit."""
+    """Least squares on n_M . g = 2 P_M(+) - 1 and n_i . n_j = corr_ij."""
     sources = says.shape[1]
     rates = 2 * (says & present).sum(axis=0) / np.maximum(present.sum(axis=0), 1) - 1
     pairs = list(combinations(range(sources), 2))
@@ -86,4 +86,8 @@ def _solve(dataset: Array, says: Mask, present: Mask) -> Array:
 
 
 def _correlation(pair: Mask) -> float:
-    return float(np.corrcoef(pair.T)[0, 1]) if len(pair) and pair.std(axis=0).all() else 0.0
+    return (
+        float(np.asarray(np.corrcoef(pair.T))[0, 1])
+        if len(pair) and pair.std(axis=0).all()
+        else 0.0
+    )

@@ -4,7 +4,7 @@ Settings that enter non-linearly are fitted by Gauss-Newton steps: the pool is l
 and the conditional logit that results is solved. Cross-validation refits the last such logit.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from fusion_nodes.learn.cases import Cases
 from fusion_nodes.learn.logit import Logit, Weights, losses
 from fusion_nodes.learn.tables import Table
 from fusion_nodes.learn.terms import Term
-from fusion_nodes.settings.model import Model
+from fusion_nodes.settings.model import KNOT_SPACING, Model
 
 
 class _Scalar(NamedTuple):
@@ -30,23 +30,31 @@ class _Scalar(NamedTuple):
 
 _SCALARS = {
     "weight": _Scalar(np.log, np.exp, 0.5, 0.02, 5),
-    "reliability": _Scalar(logit, expit, 1.0, 0.3, 0.999),
+    "reliability": _Scalar(logit, expit, 2.0, 0.3, 0.999),
     "temperature": _Scalar(np.log, np.exp, 0.5, 0.1, 10),
     "kappa": _Scalar(np.log, np.exp, 1.0, 0.5, 5000),
     "tail": _Scalar(np.log, np.exp, 0.5, 0.5, 100),
-    "gain": _Scalar(np.log, np.exp, 0.15, 0.25, 4),
+    "gain": _Scalar(np.log, np.exp, 0.4, 0.25, 4),
     "pitch_gain": _Scalar(np.log, np.exp, 0.15, 0.25, 4),
-    "bias": _Scalar(float, float, 0.05, -0.7, 0.7),
+    "strays": _Scalar(float, float, 0.3, 0, 0.999),
+    "bias": _Scalar(float, float, 0.1, -0.7, 0.7),
     "pitch_bias": _Scalar(float, float, 0.05, -0.7, 0.7),
 }
-_TIMING_DEVIATION = 0.15
+_TIMING_DEVIATION = 0.3
 _RIDGES = (inf, 100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1)
-_STEPS = 12
+_STEPS = 25
 _DELTA = 1e-4
 
 
 class Pool:
-    def __init__(self, cases: Cases, terms: Sequence[Term], tables: Sequence[Table]) -> None:
+    def __init__(
+        self,
+        cases: Cases,
+        terms: Sequence[Term],
+        tables: Sequence[Table],
+        start: Mapping[str, float] = {},
+    ) -> None:
+        """Each scalar's prior is centred on `start`, or else on its present setting."""
         self.cases, self.terms, self.tables = cases, terms, tables
         # The dense weights: for each term its scalars, and then its timing or else its weight.
         self._names = [(*term.scalars, *(() if term.timing else ("weight",))) for term in terms]
@@ -55,7 +63,8 @@ class Pool:
             for name in names:
                 scalar = _SCALARS[name]
                 low, high = scalar.encode(scalar.low), scalar.encode(scalar.high)
-                value = scalar.encode(min(max(getattr(term.source, name), scalar.low), scalar.high))
+                present = start.get(name, getattr(term.source, name))
+                value = scalar.encode(min(max(present, scalar.low), scalar.high))
                 entries.append((value, scalar.deviation, low, high))
             entries += [
                 (each, _TIMING_DEVIATION, -inf, inf)
@@ -85,6 +94,7 @@ class Pool:
             report("fitting everything together")
             linear = self._converge()
         self._cross_validate(linear)
+        self._drop_late_knots(linear)
 
     def nudge(self, length: float) -> None:
         """Goes only part of the way to the fit, for when there is too little to cross-validate."""
@@ -110,13 +120,14 @@ class Pool:
 
     def export(self, weights: Weights) -> tuple[dict[str, float], Model]:
         """Settings by name, and the tables."""
-        values, timings, scales = {}, {}, {"": 1.0}
+        values: dict[str, float] = {}
+        timings, scales = {}, {"": 1.0}
         for at, part in enumerate(np.split(weights.dense, self._ends)):
             term, (own, mix) = self.terms[at], self._decoded(at, part)
             own["weight"] = scales[term.name] = float(np.abs(mix).sum())
             if term.timing:
                 timings[term.name] = replace(
-                    term.timing, weights=(mix / own["weight"]).round(5).tolist()
+                    term.timing, weights=np.trim_zeros(mix / own["weight"], "b").round(5).tolist()
                 )
             values |= {f"{term.name}.{name}": value for name, value in own.items()}
         found: dict[str, dict[str, Any]] = {"prior": {}, "confusions": {}, "words": {}}
@@ -219,8 +230,25 @@ class Pool:
             self.fold_weights[fold] = self._between(start, weights, 1.0)
         return held_out
 
+    def _drop_late_knots(self, linear: Logit) -> None:
+        """Each knot makes the robot wait for its samples, so those that do not help are zeroed."""
+        for term, end in zip(self.terms, [*self._ends, len(self._centre)], strict=True):
+            knots = len(term.timing.weights) if term.timing else 0
+            late = int((term.timing.lags > KNOT_SPACING / 2).sum()) if term.timing else 0
+            totals = np.zeros(min(late, max(knots - 1, 0)) + 1)
+            for fold, weights in self.fold_weights.items():
+                for count in range(len(totals)):
+                    dense = np.concatenate(
+                        [weights.dense[: end - count], np.zeros(count), weights.dense[end:]]
+                    )
+                    totals[count] += losses(
+                        self.cases, linear.logits(replace(weights, dense=dense))
+                    )[0][self.cases.folds == fold].sum()
+            for weights in (self.weights, *self.fold_weights.values()):
+                weights.dense[end - int(totals.argmin()) : end] = 0
+
     def _choose_ridge(self, linear: Logit, kind: str) -> None:
-        """Loosens the tables of one kind while that helps. They are kept only if it clearly does."""
+        """Loosens the tables of one kind while that helps, and keeps them if it clearly does."""
         base, scores = list(self.ridges), {}
         for ridge in _RIDGES:
             self.ridges = [

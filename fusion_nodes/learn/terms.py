@@ -9,10 +9,22 @@ from scipy import sparse
 
 from fusion_nodes.arrays import TINY, Array, normalise
 from fusion_nodes.intent.learned import TRACE
-from fusion_nodes.intent.streams import likelihoods_of, ray_geometry, ray_shares, tempered
+from fusion_nodes.intent.streams import (
+    likelihoods_of,
+    ray_cosines,
+    ray_geometry,
+    ray_shares,
+    tempered,
+)
 from fusion_nodes.learn.cases import Cases
 from fusion_nodes.settings.model import KNOT_SPACING, Timing
-from fusion_nodes.settings.sources import RaySource, ScoresSource, SpeechSource
+from fusion_nodes.settings.sources import (
+    CueSource,
+    RaySource,
+    ScoresSource,
+    SpeechSource,
+    StreamSource,
+)
 
 MAX_LAG = 4.8  # s either side of the start of a request
 _COVERAGE = 0.2  # of trials must have samples at a lag for it to get a weight
@@ -95,10 +107,20 @@ class StreamTerm(Term):
 
 
 class RayTerm(StreamTerm):
-    scalars = ("reliability", "kappa", "tail", "gain", "bias", "pitch_gain", "pitch_bias")
+    scalars: tuple[str, ...] = (
+        "reliability",
+        "kappa",
+        "tail",
+        "strays",
+        "gain",
+        "bias",
+        "pitch_gain",
+        "pitch_bias",
+    )
 
     def __init__(self, name: str, cases: Cases, timing: Timing | None) -> None:
         super().__init__(name, cases, timing)
+        self._cosines: tuple[Any, Any] = None, None
         if len(self.owners):
             geometry = [ray_geometry(own, stage) for own, stage in self.each_trial()]
             self._directions = np.concatenate([directions for directions, _ in geometry])
@@ -113,8 +135,12 @@ class RayTerm(StreamTerm):
         return belief.stage.has_positions
 
     def shares(self, source: RaySource) -> Array:
-        counts = self.cases.counts[self.owners, None]
-        return ray_shares(self._directions, self._offsets, self._radii, source, counts)[0]
+        if self._cosines[0] != source.correction:  # most settings leave the angles alone
+            self._cosines = (
+                source.correction,
+                ray_cosines(self._directions, self._offsets, self._radii, source),
+            )
+        return ray_shares(self._cosines[1], source, self.cases.counts[self.owners, None])[0]
 
 
 class ScoresTerm(StreamTerm):
@@ -185,7 +211,9 @@ class SpeechTerm(Term):
 def terms_of(cases: Cases, with_timing: bool) -> list[Term]:
     """One for each source that says anything about the targets."""
     terms: list[Term] = []
-    for name, source in cases.settings.source.items():
+    for name, source in cases.settings.of_kind(CueSource).items():
+        if not source.reliability:
+            continue
         if isinstance(source, SpeechSource):
             terms.append(SpeechTerm(name, cases))
         elif isinstance(source, RaySource | ScoresSource):
@@ -201,16 +229,17 @@ def terms_of(cases: Cases, with_timing: bool) -> list[Term]:
 def _usual_timing(name: str, cases: Cases) -> Timing | None:
     """Knots where the trials have samples, weighted like the source's present window."""
     reach = round(MAX_LAG / KNOT_SPACING)
-    widest, source = Timing(-MAX_LAG, [0.0] * (2 * reach + 1)), cases.settings.source[name]
+    widest = Timing(-MAX_LAG, [0.0] * (2 * reach + 1))
+    source = cases.settings.of_kind(StreamSource)[name]
     covered, usual, streams = np.zeros(2 * reach + 1), np.zeros(2 * reach + 1), 0
     for belief in cases.beliefs:
         request = belief.request
         if request.parts and (samples := belief.samples_of(name, widest)):
-            knots = {round((each.time - request.start) / KNOT_SPACING) + reach for each in samples}
-            covered[[knot for knot in knots if 0 <= knot <= 2 * reach]] += 1
+            near = {round((each.time - request.start) / KNOT_SPACING) + reach for each in samples}
+            covered[[knot for knot in near if 0 <= knot <= 2 * reach]] += 1
             usual += (widest.lags >= -source.before) & (
                 widest.lags <= request.end - request.start + source.after + 1e-9
-            )  # type: ignore[attr-defined]
+            )
             streams += 1
     knots = np.flatnonzero(covered >= max(_COVERAGE * streams, 1))
     if len(knots) < 2:

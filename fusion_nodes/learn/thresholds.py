@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fusion_nodes.arrays import Array
 from fusion_nodes.intent import policy
@@ -44,17 +45,26 @@ def lenient(settings: Settings) -> Settings:
     return replace(settings, commit=replace(settings.commit, threshold=0.5))
 
 
-def commit_threshold(levels: Array, right: Array, rate: float) -> float | None:
-    """The lowest at which Wilson's upper bound on wrong commits per commit is within the rate."""
+def commit_threshold(
+    levels: Array, right: Array, blocks: NDArray[np.int_], rate: float
+) -> float | None:
+    """The lowest that keeps wrong commits per commit within the rate.
+
+    Wilson's upper bound must hold over all trials. The next people may be like the worst so far, so
+    no block of trials may be over the rate by more than a standard error either.
+    """
     order = np.argsort(-levels, kind="stable")
-    levels, commits = levels[order], np.arange(1, len(levels) + 1)
-    wrong, spread = np.cumsum(1 - right[order]) / commits, _MARGIN**2 / commits
+    levels, errors, commits = levels[order], 1 - right[order], np.arange(1, len(levels) + 1)
+    wrong, spread = np.cumsum(errors) / commits, _MARGIN**2 / commits
     bound = (wrong + spread / 2 + np.sqrt(spread * (wrong * (1 - wrong) + spread / 4))) / (
         1 + spread
     )
-    last_of_equals = np.append(levels[1:] < levels[:-1], True)
-    safe = np.flatnonzero((bound <= rate) & (levels >= 0.5) & last_of_equals)
-    return float(levels[safe[-1]]) if len(safe) else None
+    safe = (bound <= rate) & (levels >= 0.5) & np.append(levels[1:] < levels[:-1], True)
+    for block in np.unique(blocks):
+        inside = blocks[order] == block
+        allowed = rate * np.cumsum(inside)
+        safe &= np.cumsum(errors * inside) <= allowed + np.sqrt(allowed * (1 - rate))
+    return float(levels[safe][-1]) if safe.any() else None
 
 
 def candidate_ratio(ratios: Array, rate: float) -> float | None:

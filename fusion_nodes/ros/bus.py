@@ -5,14 +5,13 @@ from functools import partial
 from typing import Any
 
 from rclpy.event_handler import SubscriptionEventCallbacks
-from rclpy.exceptions import InvalidTopicNameException
 from rclpy.qos import DurabilityPolicy, QoSPolicyKind, QoSProfile, ReliabilityPolicy
 from rclpy.qos_overriding_options import QoSOverridingOptions
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.inputs.bus import Callback, Frames
 from fusion_nodes.ros.optional import require
-from fusion_nodes.ros.runtime import SteppedNode, message_type
+from fusion_nodes.ros.runtime import SteppedNode, checking_topic, message_type
 
 _OVERRIDABLE = (
     QoSPolicyKind.HISTORY,
@@ -62,16 +61,13 @@ class NodeBus:
             lambda message: callback(message, node.now()),
         )
         try:
-            overrides = QoSOverridingOptions(_OVERRIDABLE) if fixed and not latched else None
-            made = [create(_hears_all(), qos_overriding_options=overrides)]
-        except InvalidTopicNameException:
-            if (
-                not fixed
-            ):  # a tracker's id, such as one that starts with a digit, cannot name a topic
-                return lambda: None
-            raise BadInput(f"'{topic}' cannot be a topic. Use letters, digits, _ and /.") from None
-        except RuntimeError as error:
-            raise BadInput(f"qos_overrides for '{topic}': {error}") from None
+            with checking_topic(topic):
+                overrides = QoSOverridingOptions(_OVERRIDABLE) if fixed and not latched else None
+                made = [create(_hears_all(), qos_overriding_options=overrides)]
+        except BadInput:
+            if fixed:
+                raise
+            return lambda: None  # a tracker's id may not be fit for a topic's name
         if latched:
             # Only this one gets a message that a latching publisher sent before we started.
             quiet = SubscriptionEventCallbacks(use_default_callbacks=False)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
-from rclpy.qos_overriding_options import QoSOverridingOptions
 from std_srvs.srv import Trigger
 
 from fusion_nodes.errors import BadInput
@@ -16,7 +15,7 @@ from fusion_nodes.outputs.markers import markers
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, spin
+from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros, spin
 from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.parameters import Parameters, build_settings
 from fusion_nodes.view.text import printable
@@ -36,13 +35,13 @@ class IntentNode(SteppedNode):
         self._intake = Intake(
             self._engine, NodeBus(self, lambda: self._engine.settings.tf.tolerance)
         )
-        self._posteriors = self._publisher("fusion_msgs/Posterior", "intent/posterior")
-        self._decisions = self._publisher("fusion_msgs/Decision", "intent/decision")
-        self._targets = self._publisher("geometry_msgs/PoseStamped", "intent/target")
-        self._markers = self._publisher("visualization_msgs/MarkerArray", "intent/markers")
+        self._posteriors = self.publisher("fusion_msgs/Posterior", "intent/posterior")
+        self._decisions = self.publisher("fusion_msgs/Decision", "intent/decision")
+        self._targets = self.publisher("geometry_msgs/PoseStamped", "intent/target")
+        self._markers = self.publisher("visualization_msgs/MarkerArray", "intent/markers")
         self._next_markers = -inf
         topic = self._engine.settings.hri_intents
-        self._intents = self._publisher("hri_actions_msgs/Intent", topic) if topic else None
+        self._intents = self.publisher("hri_actions_msgs/Intent", topic) if topic else None
         self.create_service(Trigger, "intent/request", self._on_request)
         self.create_service(Trigger, "intent/reset", self._on_reset)
         self._diagnostics = Diagnostics(self, self._intake, self.settings.complaints)
@@ -60,13 +59,6 @@ class IntentNode(SteppedNode):
             self._publish_markers([each for each in results if isinstance(each, Posterior)])
         self._diagnostics.step(now)
         return self._intake.due
-
-    def _publisher(self, type_name: str, topic: str) -> Any:
-        # Durability cannot be overridden: a latched COMMIT would be obeyed by whoever starts next.
-        overrides = QoSOverridingOptions.with_default_policies()
-        return self.create_publisher(
-            message_type(type_name), topic, 100, qos_overriding_options=overrides
-        )
 
     def _on_request(self, _request: Any, response: Any) -> Any:
         try:

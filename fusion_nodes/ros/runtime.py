@@ -6,8 +6,10 @@ from functools import cache
 from typing import Any
 
 import rclpy
+from rclpy.exceptions import InvalidTopicNameException, ParameterException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.qos_overriding_options import QoSOverridingOptions
 from rclpy.signals import SignalHandlerOptions
 
 from fusion_nodes.errors import BadInput
@@ -32,6 +34,12 @@ class SteppedNode(Node):
     def now(self) -> float:
         return self.get_clock().now().nanoseconds * 1e-9
 
+    def publisher(self, type_name: str, topic: str, depth: int = 100) -> Any:
+        # Durability cannot be overridden: a latched COMMIT would be obeyed by whoever starts next.
+        overrides, kind = QoSOverridingOptions.with_default_policies(), message_type(type_name)
+        with checking_topic(topic):
+            return self.create_publisher(kind, topic, depth, qos_overriding_options=overrides)
+
     def step(self, now: float) -> float:
         """Does what is due, and gives the time at which it next must."""
         raise NotImplementedError
@@ -47,6 +55,21 @@ def ros(arguments: Sequence[str] | None = None) -> Iterator[None]:
         yield
     finally:
         rclpy.try_shutdown()
+
+
+@contextmanager
+def checking_topic(topic: str) -> Iterator[None]:
+    """Around the making of a publisher or a subscription whose topic or QoS a user chose."""
+    try:
+        yield
+    except InvalidTopicNameException:
+        raise BadInput(f"'{topic}' cannot be a topic. Use letters, digits, _ and /.") from None
+    except (RuntimeError, ParameterException) as error:
+        if "qos" in str(error).lower():
+            raise BadInput(f"qos_overrides for '{topic}': {error}") from None
+        raise BadInput(
+            f"'{topic}' is used with two message types. Give each its own topic."
+        ) from None
 
 
 def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "events") -> None:

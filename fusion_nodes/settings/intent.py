@@ -16,7 +16,23 @@ S = TypeVar("S", bound=Source)
 STOP = "stop"
 
 USUAL_ACTIONS: dict[str, dict[str, Any]] = {
-    "bring": {"words": ("bring", "give", "gimme", "hand", "pass", "fetch", "get", "deliver")},
+    "bring": {
+        "words": (
+            "bring",
+            "give",
+            "gimme",
+            "hand",
+            "pass",
+            "fetch",
+            "get",
+            "deliver",
+            "bringing",
+            "giving",
+            "handing",
+            "passing",
+            "getting",
+        )
+    },
     "pick_up": {"words": ("pick", "grab", "take", "lift", "grasp")},
     "point_at": {"words": ("point", "point at", "point to", "point out", "show")},
 }

@@ -24,7 +24,7 @@ class Timing:
 
     @property
     def span(self) -> tuple[float, float]:
-        return self.first - KNOT_SPACING / 2, self.first + KNOT_SPACING * (len(self.weights) - 0.5)
+        return self.first - KNOT_SPACING, self.first + KNOT_SPACING * len(self.weights)
 
     def shares(self, lags: Array) -> Array:
         """Shape (knots, samples): each knot averages the samples near it, whatever their rate."""
@@ -34,7 +34,7 @@ class Timing:
 
 @dataclass(frozen=True)
 class Associations:
-    """For each feature of a cue, what it adds to the log-likelihood of each feature of an object."""
+    """What each feature of a cue adds to the log-likelihood of each feature of an object."""
 
     columns: Sequence[str]
     rows: Mapping[str, Sequence[float]]

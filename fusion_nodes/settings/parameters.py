@@ -77,7 +77,7 @@ def build_settings(
     known = [own.keys() == set(settings.hypotheses) for own in model.observables.values()]
     if settings.rule == "povm" and not (known and all(known)):
         raise BadInput(
-            "rule cannot be povm without a model for these `hypotheses`. Run 'fusion fit' on scores."
+            "rule cannot be povm without a model for these `hypotheses`. Run 'fusion fit'."
         )
     for name in settings.fixed_positions.keys() - settings.hypotheses:
         raise BadInput(

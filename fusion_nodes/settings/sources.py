@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from fusion_nodes.cues.detector import SCORE_SCALES
 from fusion_nodes.settings.declare import setting
 
+NO_CORRECTION = (1, 1), (0, 0)
 SPEECH_SCALES = ("probability", "log", "cost", "rank")
 
 
@@ -114,6 +115,7 @@ class RaySource(StreamSource):
     cone: float = setting(
         0.26, "A ray farther than this from every object is on nothing.", (0.01, pi), unit="rad"
     )
+    strays: float = setting(0.0, "How much a ray on nothing still says about which object.", (0, 1))
     answers: bool = setting(False, "Whether this ray alone can answer a question.")
     gain: float = setting(1.0, "Scales the ray's yaw from the middle of the objects.", (0.25, 4))
     bias: float = setting(0.0, "Added to the ray's yaw.", (-0.7, 0.7), unit="rad")
@@ -121,8 +123,8 @@ class RaySource(StreamSource):
     pitch_bias: float = setting(0.0, "As bias, upwards.", (-0.7, 0.7), unit="rad")
 
     @property
-    def corrects(self) -> bool:
-        return (self.gain, self.bias, self.pitch_gain, self.pitch_bias) != (1, 0, 1, 0)
+    def correction(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        return (self.gain, self.pitch_gain), (self.bias, self.pitch_bias)
 
 
 @dataclass(frozen=True)

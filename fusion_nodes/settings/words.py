@@ -19,23 +19,36 @@ class Words:
     """The longest phrase wins. Where two lists hold the same phrase, the later list does."""
 
     filler: Phrases = _phrases(
-        "me, us, you, um, umm, uh, uhh, er, erm, ah, oh, hmm, hey, hi, well, so, then, now, just, "
+        "you, um, umm, uh, uhh, er, erm, ah, oh, hmm, hey, hi, hello, well, so, then, now, just, "
         "really, actually, also, again, too, very, kindly, quickly, slowly, carefully, gently, "
-        "here, there, over, up, back, side, robot, can, could, would, will, do, 'll, 'd, 've, "
-        "thanks, thank you, right now, right away, right here, right there, all right, alright, "
-        "for me, to me, to us, sorry, excuse me, maybe, instead, as well, color, colour, colored, "
-        "coloured, if you don't mind, no problem, no worries, ok, okay",
-        "Words that change nothing. Add the robot's name.",
+        "in here, here, there, over, up, back, side, do, thanks, thank you, right now, right away, "
+        "right here, right there, all right, alright, for me, to me, to us, sorry, excuse me, "
+        "maybe, instead, as well, color, colour, colored, coloured, if you don't mind, "
+        "if you can, if possible, no problem, no worries, no hurry, no rush, i think, is fine, "
+        "wait, hold on, hang on, just a second, just a moment, one moment",
+        "Words that change nothing.",
+    )
+    address: Phrases = _phrases("robot", "Names for the robot. Add its own.")
+    recipient: Phrases = _phrases("me, us", "Words that make a verb a request, as in 'give me'.")
+    modal: Phrases = _phrases(
+        "can, could, would, will, should, must, may, might, 'll, 'd, 've",
+        "Words after which a verb tells what someone does.",
     )
     polite: Phrases = _phrases(
-        "please, can you, could you, would you, will you, why don't you, would you mind, but",
+        "please, can you, could you, would you, will you, won't you, why don't you, "
+        "would you mind, do you mind, if you could, do you think you could",
         "Words after which a request may start afresh.",
     )
     request: Phrases = _phrases(
-        "want, need, would like, i'd like, we'd like, can i have, could i have, may i have, "
-        "can i get, could i get, i'll have, i'll take, let me have, want to have, "
-        "would like to have, i'd like to have",
+        "want, need, would like, 'd like, can i have, could i have, may i have, can i get, "
+        "could i get, can i please have, could i please have, may i please have, can i borrow, "
+        "could i borrow, i'll have, i'll take, let me have, want to have, would like to have, "
+        "'d like to have",
         "Words that ask for a thing without naming an action.",
+    )
+    condition: Phrases = _phrases(
+        "if, when, while, before, after, once, until, unless, later, tomorrow",
+        "Words with which a request may not be meant now.",
     )
     speaker: Phrases = _phrases(
         "i, we, im, let me", "Subjects after which an action is the speaker's own, not a request."
@@ -61,14 +74,18 @@ class Words:
         "that, this, those, these", "Words that open a noun phrase, or leave the choice to a ray."
     )
     pronoun: Phrases = _phrases(
-        "one, ones, it, them, thing, object, item", "Words that stand for any object."
+        "one, ones, thing, object, item, anything, something, what i'm pointing at, "
+        "what i am pointing at, what i'm looking at, what i am looking at",
+        "Words that stand for any object.",
     )
-    conjunction: Phrases = _phrases("or, and, nor", "Words between alternatives.")
+    anaphor: Phrases = _phrases("it, them", "Words that may stand for an object named before.")
+    conjunction: Phrases = _phrases("and", "Words between things that are both wanted.")
+    alternative: Phrases = _phrases("or, nor", "Words between alternatives.")
+    contrast: Phrases = _phrases("but", "Words that negate only between two noun phrases.")
     link: Phrases = _phrases(
         "on, in, at, to, of, from, with, for, by, near, next to, beside, behind, under, above, "
-        "below, between, into, onto, because, when, while, if, before, after, so that, left of, "
-        "right of, nearest to, closest to, nearest the, closest the, farthest from, "
-        "furthest from, your left, your right",
+        "below, between, into, onto, because, so that, left of, right of, nearest to, closest to, "
+        "nearest the, closest the, farthest from, furthest from, your left, your right",
         "Words after which a label is a landmark, not the thing wanted.",
     )
     colours: Phrases = _phrases(
@@ -77,10 +94,10 @@ class Words:
         "An object labelled with one of these is not of another.",
     )
     left: Phrases = _phrases(
-        "left, leftmost, left most, far left, left hand, left of me", "Words for the leftmost."
+        "left, leftmost, left most, far left, left of me", "Words for the leftmost."
     )
     right: Phrases = _phrases(
-        "right, rightmost, right most, far right, right hand, right of me",
+        "right, rightmost, right most, far right, right of me",
         "Words for the rightmost.",
     )
     nearest: Phrases = _phrases(
@@ -93,8 +110,9 @@ class Words:
         "Words for the one farthest from the speaker.",
     )
     negation: Phrases = _phrases(
-        "not, neither, except, without, instead of, rather than, other than, no need, no longer, "
-        "can't, cannot, won't, didn't, doesn't, isn't, shouldn't, mustn't, wouldn't, leave",
+        "not, 't, neither, except, without, instead of, rather than, other than, no need, "
+        "no reason, no longer, can't, cannot, cant, wont, didnt, doesnt, isnt, shouldnt, mustnt, "
+        "neednt, wouldnt, couldnt, leave, avoid",
         "Words that count against what follows.",
     )
     prohibition: Phrases = _phrases(
@@ -103,7 +121,8 @@ class Words:
         live=False,
     )
     yes: Phrases = _phrases(
-        "yes, yeah, yep, correct, exactly, sure, that's right, that's it, that's the one",
+        "yes, yeah, yep, ok, okay, uh huh, correct, "
+        "exactly, sure, that's right, that's it, that's the one",
         "Words that confirm a question's only candidate.",
     )
     no: Phrases = _phrases("no, nope, wrong, none", "Words that take back a description.")
@@ -113,6 +132,10 @@ class Words:
     cancel: Phrases = _phrases(
         "never mind, nevermind, forget it, cancel, nothing", "Words that take back a request."
     )
+    numbers: Phrases = _phrases(
+        "one, two, three, four, five, six, seven, eight, nine, ten",
+        "Counting words, for ids such as cup_2.",
+    )
     wake: Phrases = _phrases("", "If any are listed, a request must hold one. Answers need not.")
     stop: Phrases = _phrases(
         "stop, halt, freeze, abort", "Words that give a STOP decision at once.", live=False
@@ -121,5 +144,5 @@ class Words:
     @cached_property
     def negating(self) -> frozenset[str]:
         """One word of each negation, for a quick test of whether a text may hold any."""
-        phrases = map(words_of, self.negation + self.prohibition + self.no)
+        phrases = map(words_of, self.negation + self.prohibition + self.no + self.contrast)
         return frozenset(words[-1] for words in phrases if words)

@@ -1,0 +1,67 @@
+"""fusion fit on each public set's train file, then the engine on its test file"""
+
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from benchmarks.timing import table
+from fusion_nodes import resolve
+from fusion_nodes.files.trials import read_trials
+from fusion_nodes.intent.results import Kind
+from fusion_nodes.learn.fit import Fitter
+
+DATA = Path(__file__).parent.parent.parent / "shared" / "data"
+SETS = ("vr_pointing", "driver_referencing", "pento_speech", "crema_d", "mosi", "mosei")
+
+
+def score(fitted, trials):
+    """Accuracy, log loss, commits and wrong commits."""
+    rows = []
+    for trial in trials:
+        posterior, decision = resolve(fitted.settings, trial.events(fitted.settings), trial.at)
+        right, commits = (
+            posterior.best == trial.target,
+            bool(decision) and decision.kind == Kind.COMMIT,
+        )
+        chance = posterior.probabilities[posterior.ids.index(trial.target)]
+        rows.append((right, -np.log(max(chance, 1e-12)), commits, commits and not right))
+    return *np.mean(rows, axis=0)[:2], *np.sum(rows, axis=0)[2:].astype(int)
+
+
+def row(name):
+    train, test = (next((DATA / name).glob(f"{part}.*")) for part in ("train", "test"))
+    start = perf_counter()
+    fitter = Fitter(read_trials(train))
+    rule = fitter.best_rule()
+    fitted = fitter.calibrated(rule, 0.05)
+    seconds, trials = perf_counter() - start, read_trials(test)
+    accuracy, loss, commits, wrong = score(fitted, trials)
+    povm = f"{score(fitter.fitted('povm'), trials)[0]:.3f}" if "povm" in fitter.rules else ""
+    return (
+        name,
+        rule,
+        f"{accuracy:.3f}",
+        f"{loss:.3f}",
+        povm,
+        f"{wrong} of {commits} in {len(trials)}",
+        f"{seconds:.0f}",
+    )
+
+
+def main():
+    if not DATA.is_dir():
+        print("Skipped: the public data sets are not beside the repository.")
+        return
+    table(
+        [
+            "set",
+            "rule chosen",
+            "accuracy",
+            "log loss",
+            "POVM accuracy",
+            "wrong commits at 5%",
+            "fit (s)",
+        ],
+        map(row, SETS),
+    )
