@@ -27,11 +27,14 @@ setup(
         "scipy>=1.11",
         "scikit-learn>=1.3",
         "matplotlib>=3.6",
+        "onnxruntime>=1.17",
     ],
+    extras_require={"train": ["torch>=2.5", "onnx"]},
     entry_points={
         "console_scripts": [
             "fusion = fusion_nodes.cli.main:main",
             "intent_node = fusion_nodes.ros.executables:intent_node",
+            "rps_node = fusion_nodes.ros.executables:rps_node",
             "sim_node = fusion_nodes.ros.executables:sim_node",
         ],
     },

@@ -84,24 +84,24 @@ class Robot:
         self.until(future.done)
         return future.result()
 
-    def set(self, name, value):
+    def set(self, name, value, node="intent"):
         from rcl_interfaces.srv import SetParameters
         from rclpy.parameter import Parameter
 
         request = SetParameters.Request(
             parameters=[Parameter(name, value=value).to_parameter_msg()]
         )
-        return self.call(SetParameters, "intent/set_parameters", request).results[0]
+        return self.call(SetParameters, f"{node}/set_parameters", request).results[0]
 
-    def status(self, name):
+    def status(self, name, node="intent"):
         """A fresh report on one source."""
         self._diagnostics.clear()
-        self.until(partial(self._statuses, name))
-        status = self._statuses(name)[-1]
+        self.until(partial(self._statuses, name, node))
+        status = self._statuses(name, node)[-1]
         return {"message": status.message, **{each.key: each.value for each in status.values}}
 
-    def _statuses(self, name):
-        wanted = f"{self.namespace[1:]}/intent: {name}"
+    def _statuses(self, name, node):
+        wanted = f"{self.namespace[1:]}/{node}: {name}"
         return [each for array in self._diagnostics for each in array.status if each.name == wanted]
 
     def spin(self, seconds):

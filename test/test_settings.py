@@ -57,7 +57,9 @@ def test_the_tabletop_config_states_the_defaults():
 
 
 @pytest.mark.parametrize(
-    "path", sorted((ROOT / "config").glob("*.yaml")), ids=lambda path: path.stem
+    "path",
+    [path for path in sorted((ROOT / "config").glob("*.yaml")) if "sim_" not in path.name],
+    ids=lambda path: path.stem,
 )
 def test_every_shipped_config_loads(path):
     assert "speech" in load_settings(path).source

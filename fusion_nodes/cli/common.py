@@ -13,7 +13,7 @@ from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.parameter_file import read_parameter_file
 from fusion_nodes.intent.results import Decision, Posterior
 from fusion_nodes.settings.intent import Settings
-from fusion_nodes.settings.parameters import load_settings
+from fusion_nodes.settings.parameters import Parameters, load_settings
 from fusion_nodes.view.text import printable
 
 T = TypeVar("T")
@@ -38,11 +38,26 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         )
 
 
-def report_file(path: str) -> AbstractContextManager[Path]:
-    """The suffix is checked so that a slip cannot overwrite an input."""
-    if not path.lower().endswith((".html", ".htm")):
-        raise BadInput(f"--report {path}: this will be a web page. Name it .html.")
+def output_file(path: str, *suffixes: str) -> AbstractContextManager[Path]:
+    """Another kind of file is never overwritten, since that would be a slip."""
+    if Path(path).exists() and not path.lower().endswith(suffixes):
+        raise BadInput(f"{path} exists, and is not a {suffixes[0]} file. Choose another name.")
     return atomically(path)
+
+
+def declared(options: Namespace, group: type[T], preset: Mapping[str, Any] = {}) -> T:
+    """One group of settings, from --set."""
+    parameters = Parameters({**preset, **assignments(options)})
+    settings = group(**parameters.declare("", group))
+    for name in parameters.unknown:
+        raise BadInput(parameters.complaint(name))
+    return settings
+
+
+def spreadsheet_text(text: str) -> str:
+    """A name that a spreadsheet would run as a formula gets a quote in front."""
+    is_formula = text.startswith(("=", "+", "-", "@")) and not text[1:].replace(".", "").isdecimal()
+    return "'" * is_formula + printable(text)
 
 
 def stage(what: str) -> None:

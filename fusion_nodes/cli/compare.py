@@ -4,13 +4,13 @@ import json
 from argparse import Namespace
 from contextlib import nullcontext
 
-from fusion_nodes.cli.common import given_parameters, print_table, report_file, stage
+from fusion_nodes.cli.common import given_parameters, output_file, print_table, stage
 from fusion_nodes.learn.compare import compare_fusion
 from fusion_nodes.reports.comparison import HEADER, comparison_page, rows
 
 
 def run(options: Namespace) -> None:
-    with report_file(options.report) if options.report else nullcontext() as draft:
+    with output_file(options.report, ".html", ".htm") if options.report else nullcontext() as draft:
         comparison = compare_fusion(options.train, options.test, given_parameters(options), stage)
         if draft:
             draft.write_text(comparison_page(comparison), "utf-8")

@@ -4,7 +4,7 @@ from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from fusion_nodes.cli.common import given_parameters, stage
+from fusion_nodes.cli.common import given_parameters, output_file, stage
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.model_file import model_text
@@ -19,13 +19,11 @@ from fusion_nodes.view.text import printable
 
 def run(options: Namespace) -> None:
     output, rate = Path(options.output), options.wrong_commits
-    if output.suffix.lower() not in (".yaml", ".yml"):
-        raise BadInput(f"-o {output}: this will be a ROS parameter file. Name it .yaml.")
     if rate is not None and not 0 < rate < 0.5:
         raise BadInput("--wrong-commits is a share above 0 and under 0.5, such as 0.05.")
     asked = options.rule and specs_of(Settings)["rule"].accept("--rule", options.rule)
     with ExitStack() as stack:
-        draft = stack.enter_context(atomically(output))
+        draft = stack.enter_context(output_file(options.output, ".yaml", ".yml"))
         stage("reading the trials")
         fitter = Fitter(read_trials(options.trials), given_parameters(options), stage)
         rule = asked or fitter.best_rule()

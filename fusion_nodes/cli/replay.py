@@ -12,9 +12,8 @@ from fusion_nodes.bags.reader import Bag, open_bag
 from fusion_nodes.bags.replay import check_topics, listed, replay
 from fusion_nodes.bags.trial_log import TrialLog
 from fusion_nodes.bags.writer import Write, bag_writer
-from fusion_nodes.cli.common import outcome_fields, progress, settings_from
+from fusion_nodes.cli.common import outcome_fields, output_file, progress, settings_from
 from fusion_nodes.errors import BadInput
-from fusion_nodes.files.atomic import atomically
 from fusion_nodes.intent.engine import Engine
 from fusion_nodes.intent.intake import Intake
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
@@ -51,10 +50,10 @@ def run(options: Namespace) -> None:
 
 
 def _trial_log(options: Namespace, bag: Bag, bus: BagBus, stack: ExitStack) -> TrialLog:
-    if Path(options.trials).suffix.lower() not in (".jsonl", ".json", ".ndjson"):
-        raise BadInput(f"--trials {options.trials}: trials are JSON Lines. Name the file .jsonl.")
     file = stack.enter_context(
-        stack.enter_context(atomically(options.trials)).open("w", encoding="utf-8")
+        stack.enter_context(output_file(options.trials, ".jsonl", ".json")).open(
+            "w", encoding="utf-8"
+        )
     )
     log = TrialLog(file, Path(options.bag).resolve().stem)
     for topic, follows in ((options.truth, False), (options.feedback, True)):

@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from fusion_nodes.bags.types import Types
 from fusion_nodes.bags.writer import bag_writer
-from fusion_nodes.cli.common import assignments, progress
+from fusion_nodes.cli.common import declared, progress
 from fusion_nodes.errors import BadInput
 from fusion_nodes.intent.engine import Engine
-from fusion_nodes.settings.parameters import Parameters, load_settings
+from fusion_nodes.settings.parameters import load_settings
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim.offline import converse
 
@@ -17,10 +17,7 @@ _LONGEST = 86_400  # s
 def run(options: Namespace) -> None:
     if not 0 < options.duration <= _LONGEST:
         raise BadInput(f"--duration must be above 0, and at most {_LONGEST} seconds.")
-    parameters = Parameters({"seed": options.seed} | assignments(options))
-    settings = SimSettings(**parameters.declare("", SimSettings))
-    for name in parameters.unknown:
-        raise BadInput(parameters.complaint(name))
+    settings = declared(options, SimSettings, {"seed": options.seed})
     types = Types()
     # The person answers the questions of a robot that has the default settings.
     happenings = converse(Engine(load_settings()), settings, options.duration)

@@ -15,8 +15,7 @@ _RAY_LENGTH = 1.5  # m
 def markers(messages: Messages, posterior: Posterior, lifetime: float) -> Any:
     """Markers expire by themselves, so what has gone needs no deleting."""
     make, header = messages.type_of, messages.header(posterior.time, posterior.frame)
-    whole, fraction = divmod(lifetime, 1)
-    lasts = make("builtin_interfaces/Duration")(sec=int(whole), nanosec=int(fraction * 1e9))
+    lasts = messages.time(lifetime, "builtin_interfaces/Duration")
 
     def marker(
         name: str,

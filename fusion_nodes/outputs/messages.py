@@ -15,9 +15,9 @@ class Messages:
         """`type_of("std_msgs/Header")` takes fields by name, and gives the others defaults."""
         self.type_of = type_of
 
-    def time(self, seconds: float) -> Any:
+    def time(self, seconds: float, name: str = "builtin_interfaces/Time") -> Any:
         whole, nanoseconds = divmod(round(max(seconds, 0.0) * 1e9), 10**9)
-        return self.type_of("builtin_interfaces/Time")(sec=whole, nanosec=nanoseconds)
+        return self.type_of(name)(sec=whole, nanosec=nanoseconds)
 
     def header(self, seconds: float, frame: str = "") -> Any:
         return self.type_of("std_msgs/Header")(stamp=self.time(seconds), frame_id=frame)

@@ -21,9 +21,9 @@ _OVERRIDABLE = (
 )
 
 
-def _hears_all() -> QoSProfile:
+def _hears_all(depth: int = 100) -> QoSProfile:
     """A best-effort subscriber hears reliable publishers too; the reverse is silence."""
-    return QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 def _latched() -> QoSProfile:
@@ -31,9 +31,13 @@ def _latched() -> QoSProfile:
 
 
 class NodeBus:
-    def __init__(self, node: SteppedNode, tolerance: Callable[[], float]) -> None:
+    def __init__(self, node: SteppedNode, tolerance: Callable[[], float] | None = None) -> None:
+        """Only with a `tolerance` does it listen to TF."""
         self._node = node
         self._frames: Any = None
+        self._why_no_frames = "This node does not use TF."
+        if tolerance is None:
+            return
         try:
             self._frames = require("fusion_nodes.ros.frames", "tf2_ros_py").Tf2Frames(tolerance)
         except BadInput as error:
@@ -52,6 +56,7 @@ class NodeBus:
         callback: Callback,
         latched: bool = False,
         fixed: bool = True,
+        depth: int = 100,
     ) -> Callable[[], None]:
         node = self._node
         create = partial(
@@ -63,7 +68,7 @@ class NodeBus:
         try:
             with checking_topic(topic):
                 overrides = QoSOverridingOptions(_OVERRIDABLE) if fixed and not latched else None
-                made = [create(_hears_all(), qos_overriding_options=overrides)]
+                made = [create(_hears_all(depth), qos_overriding_options=overrides)]
         except BadInput:
             if fixed:
                 raise

@@ -1,15 +1,14 @@
 """Each source's health, on /diagnostics and in the log."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from time import monotonic
+from typing import NamedTuple
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
-from fusion_nodes.inputs.base import Input
-from fusion_nodes.inputs.humans import part_in
-from fusion_nodes.intent.intake import Intake
+from fusion_nodes.inputs.health import Health
 from fusion_nodes.ros.runtime import MESSAGES
 from fusion_nodes.view.text import printable
 
@@ -18,12 +17,25 @@ _SILENCE = 3.0  # s without a message before a source counts as silent
 _LOG_PAUSE = 5.0  # s between warnings about one source
 
 
+class Watched(NamedTuple):
+    place: str  # a topic, or words for something else
+    type: str
+    health: Health
+    occasional: bool = False  # like speech: that it has a publisher is enough
+
+
+# More to report: for each name, a problem or nothing, and values.
+Extras = Callable[[float], Mapping[str, tuple[str, Mapping[str, str]]]]
+
+
 class Diagnostics:
-    def __init__(self, node: Node, intake: Intake, complaints: Sequence[str]) -> None:
-        self._node, self._intake, self._complaints = node, intake, complaints
+    def __init__(
+        self, node: Node, inputs: Mapping[str, Watched], complaints: Sequence[str], extras: Extras
+    ) -> None:
+        self._node, self._extras, self._complaints = node, extras, complaints
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._name = node.get_fully_qualified_name().lstrip("/")
-        self._inputs = {name: each for name, each in intake.inputs.items() if each.place}
+        self._inputs = {name: each for name, each in inputs.items() if each.place}
         self._places = {
             name: node.resolve_topic_name(each.place) if _has_one_topic(each) else each.place
             for name, each in self._inputs.items()
@@ -39,9 +51,7 @@ class Diagnostics:
         self._due = wall + _PERIOD
         statuses = [self._status(name, now) for name in self._inputs]
         statuses.append(self._make("parameters", " ".join(self._complaints), {}))
-        if people := self._intake.people_health:
-            tracked = {part: " ".join(ids) for part, ids in self._intake.humans.tracked.items()}
-            statuses.append(self._make("people", people.recent_problem(now), tracked))
+        statuses += [self._make(name, *report) for name, report in self._extras(now).items()]
         self._publisher.publish(DiagnosticArray(header=MESSAGES.header(now), status=statuses))
         if wall >= self._greeting:
             self._greeting = inf
@@ -67,11 +77,9 @@ class Diagnostics:
             )
 
     def _is_absent(self, name: str, now: float) -> bool:
-        """Speech and pointing come only now and then, so a publisher is enough for them."""
         source = self._inputs[name]
-        occasional = source.settings.kind == "speech" or getattr(source.settings, "answers", False)
         if (
-            occasional
+            source.occasional
             and _has_one_topic(source)
             and self._node.count_publishers(self._places[name])
         ):
@@ -101,7 +109,7 @@ class Diagnostics:
             if _has_one_topic(source)
             else []
         )
-        others = {each.topic_type.replace("/msg/", "/") for each in found} - {source.name}
+        others = {each.topic_type.replace("/msg/", "/") for each in found} - {source.type}
         return f" It carries {min(others)}; set {name}.type to match." if others else ""
 
     def _make(self, name: str, problem: str, values: Mapping[str, str]) -> DiagnosticStatus:
@@ -114,5 +122,5 @@ class Diagnostics:
         )
 
 
-def _has_one_topic(source: Input) -> bool:
-    return bool(source.settings.topic) and not part_in(source.settings.topic)
+def _has_one_topic(source: Watched) -> bool:
+    return not any(mark in source.place for mark in "< ")

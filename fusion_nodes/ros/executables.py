@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib import import_module
 from types import FrameType
 
-from fusion_nodes.errors import BadInput
+from fusion_nodes.errors import BadInput, how_to_get
 from fusion_nodes.threads import use_one_maths_thread
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -22,6 +22,10 @@ _FIXES = {
 
 def intent_node() -> None:
     _run("intent_node")
+
+
+def rps_node() -> None:
+    _run("rps_node")
 
 
 def sim_node() -> None:
@@ -46,6 +50,8 @@ def _run(name: str) -> None:
         _load(name)(lambda: not stopping)
     except BadInput as error:
         sys.exit(f"{name}: {error}")
+    except ModuleNotFoundError as error:
+        sys.exit(f"{name}: {how_to_get(error)}")
     finally:
         # Launch follows Ctrl-C with a signal of its own, which must not cut the exit short.
         for each in _SIGNALS:

@@ -13,7 +13,7 @@ from fusion_nodes.intent.results import Decision, Kind, Posterior
 from fusion_nodes.outputs.hri_intent import hri_intent
 from fusion_nodes.outputs.markers import markers
 from fusion_nodes.ros.bus import NodeBus
-from fusion_nodes.ros.diagnostics import Diagnostics
+from fusion_nodes.ros.diagnostics import Diagnostics, Watched
 from fusion_nodes.ros.parameters import LiveSettings
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros, spin
 from fusion_nodes.settings.intent import Settings
@@ -44,7 +44,18 @@ class IntentNode(SteppedNode):
         self._intents = self.publisher("hri_actions_msgs/Intent", topic) if topic else None
         self.create_service(Trigger, "intent/request", self._on_request)
         self.create_service(Trigger, "intent/reset", self._on_reset)
-        self._diagnostics = Diagnostics(self, self._intake, self.settings.complaints)
+        watched = {
+            name: Watched(
+                each.place,
+                each.name,
+                each.health,
+                each.settings.kind == "speech" or getattr(each.settings, "answers", False),
+            )
+            for name, each in self._intake.inputs.items()
+        }
+        self._diagnostics = Diagnostics(
+            self, watched, self.settings.complaints, self._people_status
+        )
 
     def step(self, now: float) -> float:
         self._engine.settings = self.settings.current
@@ -59,6 +70,12 @@ class IntentNode(SteppedNode):
             self._publish_markers([each for each in results if isinstance(each, Posterior)])
         self._diagnostics.step(now)
         return self._intake.due
+
+    def _people_status(self, now: float) -> dict[str, tuple[str, dict[str, str]]]:
+        if not (health := self._intake.people_health):
+            return {}
+        tracked = {part: " ".join(ids) for part, ids in self._intake.humans.tracked.items()}
+        return {"people": (health.recent_problem(now), tracked)}
 
     def _on_request(self, _request: Any, response: Any) -> Any:
         try:

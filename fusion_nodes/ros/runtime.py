@@ -44,6 +44,9 @@ class SteppedNode(Node):
         """Does what is due, and gives the time at which it next must."""
         raise NotImplementedError
 
+    def finish(self) -> None:
+        """Runs as the node stops, for whatever reason."""
+
 
 @contextmanager
 def ros(arguments: Sequence[str] | None = None) -> Iterator[None]:
@@ -82,6 +85,7 @@ def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "e
             wait = node.step(now) - now
             executor.spin_once(timeout_sec=min(max(wait, 1e-4), _LONGEST_WAIT))
     finally:
+        node.finish()
         executor.shutdown()
         node.destroy_node()
 

@@ -10,6 +10,7 @@ from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, s
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.settings.sources import USUAL_KINDS
 from fusion_nodes.sim.simulator import Simulator
+from fusion_nodes.sim.table import head_angles
 
 _JUMP = 5.0  # s; a clock that moves more than this starts the story again
 
@@ -28,6 +29,10 @@ class SimNode(SteppedNode):
         decision = message_type("fusion_msgs/Decision")
         self._truth = self.create_publisher(decision, "sim/truth", 10)
         self.create_subscription(decision, "intent/decision", self._on_decision, 10)
+        self._head = self.create_publisher(message_type("sensor_msgs/JointState"), "sim/head", 10)
+        self.create_subscription(
+            message_type("fusion_msgs/Control"), "rps/control", self._on_control, 1
+        )
         self.get_logger().info(
             "Publishing simulated cues. Decisions about them must not move a robot."
         )
@@ -42,6 +47,16 @@ class SimNode(SteppedNode):
             else:
                 self._cues[item.source].publish(MESSAGES.event(item))
         return self._simulator.due
+
+    def _on_control(self, message: Any) -> None:
+        """The robot's head follows RPS, and reports its angles beside those that it should have."""
+        goals = dict(zip(message.names, message.values, strict=False))
+        if {"pan", "tilt"} <= goals.keys():
+            angles, wanted = [goals["pan"], goals["tilt"]], head_angles(self._simulator.attention)
+            names = ["pan", "tilt", "wanted_pan", "wanted_tilt"]
+            self._head.publish(
+                self._head.msg_type(header=message.header, name=names, position=[*angles, *wanted])
+            )
 
     def _on_decision(self, message: Any) -> None:
         if message.kind == Kind.CLARIFY:

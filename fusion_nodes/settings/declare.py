@@ -1,11 +1,11 @@
 """How a setting is declared, and how a value for it is checked."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, fields
 from math import isfinite
 from typing import Any
 
-from fusion_nodes.errors import BadInput
+from fusion_nodes.errors import BadInput, did_you_mean
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -121,3 +121,12 @@ _CONVERTERS: dict[type, Callable[[Any], Any]] = {
     str: _to_text,
     tuple: _to_texts,
 }
+
+
+def type_named(name: str, known: Collection[str]) -> str:
+    """The known message type for "fusion_msgs/msg/Ray", "fusion_msgs/Ray" or "ray"."""
+    wanted = name.casefold().replace("/msg/", "/")
+    for each in known:
+        if wanted in (each.casefold(), each.casefold().rpartition("/")[2]):
+            return each
+    raise BadInput(f"'{name}' is not one of {', '.join(known)}.{did_you_mean(name, known)}")

@@ -38,6 +38,19 @@ USUAL_ACTIONS: dict[str, dict[str, Any]] = {
 }
 
 
+def executor_setting() -> Any:
+    return setting(
+        "events",
+        "The rclpy executor. 'events' uses less CPU.",
+        choices=("events", "default"),
+        live=False,
+    )
+
+
+def version_setting() -> Any:
+    return setting(1, "The version of the parameter file.", (1, 1), live=False)
+
+
 def _names(names: tuple[str, ...]) -> None:
     distinct(names)
     for name in names:
@@ -161,13 +174,8 @@ class Settings:
     hri_intents: str = setting(
         "", "A topic, usually /intents, for decisions as hri_actions_msgs/Intent.", live=False
     )
-    executor: str = setting(
-        "events",
-        "The rclpy executor. 'events' uses less CPU.",
-        choices=("events", "default"),
-        live=False,
-    )
-    format_version: int = setting(1, "The version of the parameter file.", (1, 1), live=False)
+    executor: str = executor_setting()
+    format_version: int = version_setting()
 
     commit: Commit = field(default_factory=Commit)
     clarify: Clarify = field(default_factory=Clarify)

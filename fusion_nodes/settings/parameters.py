@@ -27,12 +27,22 @@ class Parameters:
         self.given = given
         self.unknown = [name for name in given if name.split(".")[0] not in _ROS_OWN]
 
-    def declare(self, prefix: str, group: type, defaults: Mapping[str, Any] = {}) -> dict[str, Any]:
+    def declare(
+        self,
+        prefix: str,
+        group: type,
+        defaults: Mapping[str, Any] = {},
+        ranges: Mapping[str, Any] = {},
+    ) -> dict[str, Any]:
         """Declares a dataclass's settings under a prefix, and returns their values by field."""
         values = {}
         for field, spec in specs_of(group).items():
             name = prefix + field
-            self.specs[name] = spec = replace(spec, default=defaults.get(field, spec.default))
+            self.specs[name] = spec = replace(
+                spec,
+                default=defaults.get(field, spec.default),
+                within=ranges.get(field, spec.within),
+            )
             value = spec.default
             if name in self.given:
                 value = spec.accept(name, self.given[name])
@@ -45,7 +55,11 @@ class Parameters:
         hint = did_you_mean(name, self.specs)
         source, _, field = name.partition(".")
         is_new = not any(known.startswith(source + ".") for known in self.specs)
-        if is_new and any(field in specs_of(kind) for kind in KINDS.values()):
+        if (
+            is_new
+            and "sources" in self.specs
+            and any(field in specs_of(kind) for kind in KINDS.values())
+        ):
             hint += f" If '{source}' is a source, add it to `sources`."
         return f"'{name}' is not a setting.{hint}"
 

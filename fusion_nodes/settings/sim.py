@@ -19,4 +19,5 @@ class SimSettings:
     pointing_noise: float = setting(
         0.06, "Standard deviation of pointing, per axis.", (0, 0.5), unit="rad"
     )
+    blinks: float = setting(0.1, "How often gaze is lost for a second as pointing starts.", (0, 1))
     dropout: float = setting(0.02, "How often the detector misses an object in a frame.", (0, 1))

@@ -32,6 +32,8 @@ class Simulator:
         self._wanted: Thing | None = None
         self._looking = (ROBOT, start)  # where, and until when
         self._pointing = (ROBOT, inf, -inf)  # where, from when, and until when
+        self._blinks = False
+        self.attention = EYES  # where a robot that follows the person would look
 
     @property
     def due(self) -> float:
@@ -63,8 +65,13 @@ class Simulator:
         if now >= self._looking[1]:
             places = [ROBOT, ROBOT, *(thing.position for thing in self._table.things)]
             self._looking = self._noise.choice(places), now + self._noise.uniform(0.3, 1.0)
-        self._send(now, self._ray("gaze", now, EYES, self._looking[0], self.settings.gaze_noise))
         place, raised, lowered = self._pointing
+        if not (self._blinks and raised <= now < min(raised + 1, lowered)):
+            self._send(
+                now, self._ray("gaze", now, EYES, self._looking[0], self.settings.gaze_noise)
+            )
+        looked_at = EYES if self._looking[0] == ROBOT else self._looking[0]
+        self.attention = place if raised <= now < lowered else looked_at
         if raised <= now < lowered:
             self._send(
                 now, self._ray("pointing", now, HAND, place, self.settings.pointing_noise / 2)
@@ -102,6 +109,7 @@ class Simulator:
         place = wanted.position if story.random() < _GLANCES else ROBOT
         self._looking = place, end + story.uniform(-0.3, 0.2)
         if story.random() < settings.pointing_share:
+            self._blinks = self._noise.random() < settings.blinks
             aim = jittered(
                 wanted.position, settings.pointing_noise * dist(HAND, wanted.position), story
             )

@@ -1,6 +1,7 @@
 """The objects on the table, and a noisy detector that sees them."""
 
 from dataclasses import dataclass
+from math import atan2, hypot
 from random import Random
 
 from fusion_nodes.events import SceneObject, Vector
@@ -78,3 +79,9 @@ class Tabletop:
 def jittered(vector: Vector, deviation: float, random: Random) -> Vector:
     x, y, z = (random.gauss(each, deviation) for each in vector)
     return x, y, z
+
+
+def head_angles(place: Vector) -> tuple[float, float]:
+    """The pan and tilt at which the robot looks at a place."""
+    x, y, z = (there - eye for there, eye in zip(place, ROBOT, strict=True))
+    return atan2(y, x), atan2(z, hypot(x, y))

@@ -1,0 +1,95 @@
+"""The arguments of every subcommand."""
+
+import argparse
+from typing import Any
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="fusion", description="Fuses recorded cues offline.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    resolve = commands.add_parser("resolve", help="fuse each trial in a file")
+    resolve.add_argument("trials", metavar="TRIALS", help="trials (.jsonl) or a score table (.csv)")
+    _add_settings(resolve)
+    resolve.add_argument("--json", action="store_true", help="print one JSON line per trial")
+
+    replay = commands.add_parser("replay", help="fuse a recorded bag")
+    replay.add_argument("bag", metavar="BAG", help="a bag's folder, or an .mcap or .db3 file")
+    _add_settings(replay)
+    replay.add_argument("--json", action="store_true", help="print one JSON line per posterior")
+    replay.add_argument("-o", "--output", metavar="OUT", help="write the results as a new bag")
+    replay.add_argument("--namespace", default="", help="the namespace that the node ran in")
+    replay.add_argument("--trials", metavar="FILE", help="write the requests as trials (.jsonl)")
+    replay.add_argument("--truth", metavar="TOPIC", help="names each target before its request")
+    replay.add_argument("--feedback", metavar="TOPIC", help="names each target after its request")
+
+    fit = commands.add_parser("fit", help="learn settings from labelled trials")
+    fit.add_argument("trials", metavar="TRIALS")
+    fit.add_argument(
+        "-o", "--output", metavar="P", required=True, help="the parameter file to write"
+    )
+    fit.add_argument("--rule", help="by default, chosen by cross-validation")
+    fit.add_argument(
+        "--wrong-commits", metavar="RATE", type=float, help="the share of commits that may be wrong"
+    )
+    _add_settings(fit)
+
+    compare = commands.add_parser("compare", help="score rules and baselines on held-out trials")
+    compare.add_argument("train", metavar="TRAIN")
+    compare.add_argument("test", metavar="TEST")
+    compare.add_argument("--json", action="store_true", help="print one JSON line per method")
+    compare.add_argument("--report", metavar="R.html", help="write a page with charts")
+    _add_settings(compare)
+
+    simulate = commands.add_parser("simulate", help="write the simulated tabletop as a bag")
+    simulate.add_argument("-o", "--output", metavar="BAG", required=True)
+    simulate.add_argument("--duration", metavar="S", type=float, default=60.0, help="default 60")
+    simulate.add_argument("--seed", type=int, default=0)
+    _add_set(simulate, "speech_delay=2")
+
+    _add_rps(_group(commands, "rps", "turn sensor streams into controls"))
+    return parser
+
+
+def _group(commands: Any, name: str, text: str) -> Any:
+    return commands.add_parser(name, help=text).add_subparsers(
+        dest="action", required=True, metavar="ACTION"
+    )
+
+
+def _add_rps(actions: Any) -> None:
+    train = actions.add_parser("train", help="train a model; run it again to resume")
+    train.add_argument("data", metavar="TABLE", nargs="+", help="stream tables (.csv) or bags")
+    train.add_argument("-o", "--output", metavar="MODEL", required=True)
+    train.add_argument("--seed", type=int, default=0)
+    train.add_argument("--preset", choices=("small", "paper"), default="small", help="the sizes")
+    train.add_argument(
+        "--from", dest="base", metavar="MODEL", help="adapt this model, with T frozen"
+    )
+    train.add_argument(
+        "--input", metavar="NAME=TOPIC", action="append", default=[], help="in a bag"
+    )
+    train.add_argument("--target", metavar="TOPIC", default="", help="the controls in a bag")
+    _add_set(train, "alpha=0.3")
+
+    run = actions.add_parser("run", help="print the controls for a stream table, as CSV")
+    run.add_argument("model", metavar="MODEL")
+    run.add_argument("table", metavar="TABLE")
+    run.add_argument("--without", metavar="MODALITY", action="append", default=[])
+
+    generate = actions.add_parser("generate", help="write a simulated stream table")
+    generate.add_argument("scene", choices=("performance", "head"))
+    generate.add_argument("-o", "--output", metavar="TABLE", required=True)
+    generate.add_argument("--sequences", type=int, default=20)
+    generate.add_argument("--duration", metavar="S", type=float, default=60.0)
+    generate.add_argument("--seed", type=int, default=0)
+
+
+def _add_settings(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--params", metavar="P", help="a ROS parameter file")
+    _add_set(command, "rule=quantum")
+
+
+def _add_set(command: argparse.ArgumentParser, example: str) -> None:
+    text = f"a setting, as in {example}"
+    command.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help=text)

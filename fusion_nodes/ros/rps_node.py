@@ -1,0 +1,202 @@
+"""RPS on ROS topics."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from time import sleep
+from typing import Any
+
+from std_srvs.srv import SetBool
+
+from fusion_nodes.errors import BadInput
+from fusion_nodes.inputs.base import seconds
+from fusion_nodes.inputs.features import feature_type
+from fusion_nodes.inputs.health import Health
+from fusion_nodes.intent.results import Kind
+from fusion_nodes.ros.bus import NodeBus
+from fusion_nodes.ros.diagnostics import Diagnostics, Watched
+from fusion_nodes.ros.parameters import LiveSettings
+from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, spin
+from fusion_nodes.rps.engine import RpsEngine, Tick
+from fusion_nodes.rps.model import RpsModel
+from fusion_nodes.settings.parameters import Parameters
+from fusion_nodes.settings.rps import RpsSettings, build_rps_settings
+
+_MAX_SKEW = 1.0  # s between a sample's stamp and its arrival
+_LAST_WORDS = 0.1  # s for the final commands to leave
+
+
+class RpsNode(SteppedNode):
+    def __init__(self) -> None:
+        super().__init__("rps")
+        self.settings = LiveSettings(self, self._build)
+        settings = self.settings.current
+        self._engine = RpsEngine(self._model, settings)
+        if self._model.card.simulated:
+            self.get_logger().warning(
+                "This model was trained on a simulation. It may be wrong on real sensors."
+            )
+        self._controls = self.publisher("fusion_msgs/Control", "rps/control", 10)
+        self._latents = self.publisher("fusion_msgs/Features", "rps/latent", 10)
+        self._residuals = self.publisher("std_msgs/Float32", "rps/residual", 10)
+        self._masks = self.publisher("fusion_msgs/Scores", "rps/mask", 10)
+        twist_type = (
+            "geometry_msgs/TwistStamped" if settings.twist.stamped else "geometry_msgs/Twist"
+        )
+        self._twists = settings.twist_axes and self.publisher(twist_type, settings.twist.topic, 1)
+        self._trajectories = settings.joints and self.publisher(
+            "trajectory_msgs/JointTrajectory", settings.trajectory.topic, 1
+        )
+
+        bus, watched = NodeBus(self), {}
+        for name, each in settings.inputs.items():
+            watched[name] = Watched(each.topic, feature_type(each.type).name, Health())
+            if each.topic:
+                bus.subscribe(
+                    each.topic,
+                    watched[name].type,
+                    partial(self._on_sample, name, watched[name].health),
+                    depth=1,
+                )
+        if settings.joints:
+            bus.subscribe(
+                settings.trajectory.joint_states, "sensor_msgs/JointState", self._on_joints, depth=5
+            )
+        self.create_subscription(
+            message_type("fusion_msgs/Decision"), "intent/decision", self._on_decision, 100
+        )
+        self.create_service(SetBool, "rps/enable", self._on_enable)
+        self._diagnostics = Diagnostics(
+            self, watched, self.settings.complaints, self._actuator_status
+        )
+        self._was_enabled = False
+
+    def _build(self, parameters: Parameters, before: RpsSettings | None) -> RpsSettings:
+        if before is None:
+            if not parameters.given.get("model"):
+                raise BadInput(
+                    "Set `model` to a file from 'fusion rps train', or launch with sim:=true."
+                )
+            self._model = RpsModel(str(parameters.given["model"]))
+        return build_rps_settings(parameters, self._model.card)
+
+    def step(self, now: float) -> float:
+        engine = self._engine
+        engine.settings = self.settings.current
+        if tick := engine.advance(now):
+            self._publish(tick, now)
+        if engine.enabled != self._was_enabled:
+            self._was_enabled = engine.enabled
+            self.get_logger().info(
+                "Actuators are enabled."
+                if engine.enabled
+                else f"Actuators are disabled. {engine.why_disabled}"
+            )
+        self._diagnostics.step(now)
+        return engine.due
+
+    def finish(self) -> None:
+        self._publish(self._engine.finish(self.now()), self.now())
+        sleep(_LAST_WORDS)
+
+    def _on_sample(self, name: str, health: Health, message: Any, now: float) -> None:
+        health.arrive(now)
+        settings = self._engine.settings.inputs[name]
+        try:
+            if header := getattr(message, "header", None):
+                health.skew = now - (seconds(header.stamp) or now)
+                if abs(health.skew) > _MAX_SKEW:
+                    raise BadInput(
+                        f"Its stamp is {health.skew:.1f} s behind the clock. "
+                        "Synchronise the clocks."
+                    )
+                if settings.frame and header.frame_id not in (settings.frame, ""):
+                    raise BadInput(
+                        f"Its frame is '{header.frame_id}', and the model wants '{settings.frame}'."
+                    )
+            features = self._model.card.modalities[name].features
+            self._engine.add(name, feature_type(settings.type).values(message, features), now)
+        except BadInput as error:
+            health.drop(str(error), now)
+
+    def _on_joints(self, message: Any, now: float) -> None:
+        if len(message.name) == len(message.position):
+            self._engine.measure(dict(zip(message.name, message.position, strict=True)), now)
+
+    def _on_decision(self, message: Any) -> None:
+        if message.kind == Kind.STOP:
+            self._engine.disable("A STOP decision came.")
+
+    def _on_enable(self, request: Any, response: Any) -> Any:
+        try:
+            if request.data:
+                self._engine.enable(self.now())
+            else:
+                self._engine.disable("The service asked.")
+            response.success = True
+        except BadInput as error:
+            response.message = str(error)
+        return response
+
+    def _actuator_status(self, _now: float) -> dict[str, tuple[str, dict[str, str]]]:
+        engine = self._engine
+        return {
+            "actuators": (
+                "",
+                {
+                    "enabled": str(engine.enabled).lower(),
+                    "why not": "" if engine.enabled else engine.why_disabled,
+                },
+            )
+        }
+
+    def _publish(self, tick: Tick, now: float) -> None:
+        header = MESSAGES.header(now)
+        if tick.commands is not None:
+            self._command(tick.commands, header)
+        names, values = list(tick.controls), list(tick.controls.values())
+        self._controls.publish(
+            self._controls.msg_type(header=header, names=names, values=values, valid=tick.valid)
+        )
+        if self._masks.get_subscription_count():
+            ids = list(self._model.card.modalities)
+            self._masks.publish(
+                self._masks.msg_type(header=header, ids=ids, scores=list(map(float, tick.present)))
+            )
+        if tick.valid and self._latents.get_subscription_count():
+            self._latents.publish(
+                self._latents.msg_type(header=header, values=tick.latent.tolist(), extractor="rps")
+            )
+        if tick.valid and self._residuals.get_subscription_count():
+            self._residuals.publish(
+                self._residuals.msg_type(data=self._model.fixed_point.disagreement(tick.latent))
+            )
+
+    def _command(self, commands: Mapping[str, float], header: Any) -> None:
+        settings = self._engine.settings
+        if self._twists:
+            twist = message_type("geometry_msgs/Twist")()
+            for axis, control in settings.twist_axes.items():
+                part, _, letter = axis.partition("_")
+                setattr(getattr(twist, part), letter, commands[control])
+            self._twists.publish(
+                self._twists.msg_type(header=header, twist=twist)
+                if settings.twist.stamped
+                else twist
+            )
+        if self._trajectories:
+            point = message_type("trajectory_msgs/JointTrajectoryPoint")(
+                positions=[commands[control] for control in settings.joints.values()],
+                time_from_start=MESSAGES.time(
+                    settings.trajectory.lead, "builtin_interfaces/Duration"
+                ),
+            )
+            # The controller starts a trajectory with a zero stamp when it arrives.
+            self._trajectories.publish(
+                self._trajectories.msg_type(joint_names=list(settings.joints), points=[point])
+            )
+
+
+def main(running: Callable[[], bool]) -> None:
+    with ros():
+        node = RpsNode()
+        spin(node, running, node.settings.current.executor)

@@ -1,0 +1,1 @@
+"""Recursive Polymodal Synthesis: from sensor streams to safe control outputs."""

@@ -1,0 +1,1 @@
+"""Defining, training and exporting the networks. No other package imports torch."""

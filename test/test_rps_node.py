@@ -1,0 +1,135 @@
+import signal
+from pathlib import Path
+from time import time
+
+import numpy as np
+import pytest
+from helpers import BOWL, RED_CUP, ROOT, fusion, look
+from numpy.testing import assert_allclose
+
+from fusion_nodes.events import Ray
+from fusion_nodes.intent.results import Decision, Kind
+
+CONFIG = ROOT / "config" / "sim_head.yaml"
+
+
+def start(robot, *parameters):
+    controls = robot.listen("rps/control", "fusion_msgs/Control")
+    process = robot.start(*parameters, executable="rps_node", file=CONFIG, wait=False)
+    robot.until(lambda: controls)
+    robot.connect("gaze", "pointing")
+    return controls, process
+
+
+def test_it_matches_the_offline_run(robot, capsys, tmp_path):
+    table, clock = tmp_path / "head.csv", robot.type("rosgraph_msgs/Clock")
+    fusion(
+        capsys,
+        "rps",
+        "generate",
+        "head",
+        "-o",
+        table,
+        "--sequences",
+        1,
+        "--duration",
+        4,
+        "--seed",
+        2,
+    )
+    offline = np.genfromtxt(
+        fusion(capsys, "rps", "run", CONFIG.with_suffix(".onnx"), table)[1].splitlines(),
+        delimiter=",",
+        skip_header=1,
+    )
+    unlimited = [f"control.{name}.max_rate:=100" for name in ("pan", "tilt")]
+    controls, _ = start(robot, "use_sim_time:=true", *unlimited)
+
+    def at(now):
+        robot.publish("/clock", clock(clock=robot.messages.time(now)))
+        robot.until(
+            lambda: (
+                abs(controls[-1].header.stamp.sec + controls[-1].header.stamp.nanosec / 1e9 - now)
+                < 1e-6
+            )
+        )
+
+    live = []
+    for row in np.genfromtxt(table, delimiter=",", skip_header=1):
+        at(50 + row[2])
+        robot.send(
+            *(
+                Ray(name, 50 + row[2], tuple(each))
+                for name, each in (("gaze", row[3:6]), ("pointing", row[6:9]))
+                if np.isfinite(each).all()
+            )
+        )
+        robot.spin(0.03)
+        at(50.02 + row[2])
+        live.append(list(controls[-1].values))
+    assert_allclose(live, offline[:, 2:], atol=1e-4)
+
+
+def test_enabling_stopping_and_exit(robot):
+    from std_srvs.srv import SetBool
+
+    twists, moves = (
+        robot.listen("cmd_vel", "geometry_msgs/Twist"),
+        robot.listen("joint_trajectory", "trajectory_msgs/JointTrajectory"),
+    )
+    extras = [
+        robot.listen(f"rps/{name}", kind)
+        for name, kind in (
+            ("latent", "fusion_msgs/Features"),
+            ("residual", "std_msgs/Float32"),
+            ("mask", "fusion_msgs/Scores"),
+        )
+    ]
+    controls, process = start(
+        robot,
+        "twist.axes:=['angular_z: pan']",
+        "trajectory.joints:=['neck: tilt']",
+        "gaze.max_age:=5",
+    )
+    assert not controls[-1].valid and "torch" not in Path(f"/proc/{process.pid}/maps").read_text()
+    assert "neck" in robot.call(SetBool, "rps/enable", SetBool.Request(data=True)).message
+    joints = robot.type("sensor_msgs/JointState")(name=["other", "neck"], position=[0.0, 0.5])
+    robot.publish("joint_states", joints)
+    robot.node.create_timer(
+        0.03, lambda: (robot.publish("joint_states", joints), robot.send(look(RED_CUP, time())))
+    )
+    robot.until(lambda: controls[-1].valid and all(extras))
+    assert not twists and not moves and list(extras[2][-1].scores) == [1, 0]
+
+    for ending in ("stop", "exit"):
+        moves.clear()
+        assert robot.call(SetBool, "rps/enable", SetBool.Request(data=True)).success
+        robot.until(lambda: moves and twists and twists[-1].angular.z < -0.3)
+        assert moves[0].points[0].positions[0] == pytest.approx(0.5, abs=0.15)
+        if ending == "stop":
+            robot.publish(
+                "intent/decision", robot.messages.decision(Decision(Kind.STOP, "stop", ""))
+            )
+        else:
+            process.send_signal(signal.SIGTERM)
+        robot.until(lambda: twists[-1].angular.z == 0)
+        robot.spin(0.2)
+        count = len(twists)
+        robot.spin(0.3)
+        assert len(twists) == count
+    assert process.wait(10) == 0 and not controls[-1].valid
+
+
+def test_limits_are_live_and_a_wrong_frame_is_dropped(robot):
+    controls, _ = start(robot, "gaze.max_age:=10")
+    robot.send(look(RED_CUP, time()), look(BOWL, time(), "pointing", frame="camera"))
+    robot.until(lambda: controls[-1].values[0] < -0.3)
+    assert robot.set("control.pan.min", -0.1, "rps").successful
+    robot.until(lambda: controls[-1].values[0] == -0.1)
+    assert "wants 'base_link'" in robot.status("pointing", "rps")["last problem"]
+
+
+def test_no_model_is_used_unasked(robot):
+    assert (
+        robot.start(executable="rps_node", wait=False).wait(30) == 1 and "Set `model`" in robot.log
+    )
