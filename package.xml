@@ -6,6 +6,7 @@
   <maintainer email="maintainers@users.noreply.fusionnodes.example">fusion_nodes maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>ament_index_python</exec_depend>
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>fusion_msgs</exec_depend>

@@ -34,6 +34,7 @@ setup(
         "console_scripts": [
             "fusion = fusion_nodes.cli.main:main",
             "intent_node = fusion_nodes.ros.executables:intent_node",
+            "identity_node = fusion_nodes.ros.executables:identity_node",
             "rps_node = fusion_nodes.ros.executables:rps_node",
             "sim_node = fusion_nodes.ros.executables:sim_node",
         ],

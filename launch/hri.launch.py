@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ament_index_python.packages import get_package_share_directory
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
@@ -12,15 +13,27 @@ from launch import LaunchDescription
 ARGUMENTS = {
     "sim": ("false", "Add a simulated tabletop and person."),
     "rule": ("", "The fusion rule. Empty keeps the parameter file's."),
+    "rps": ("false", "Add the RPS node. With sim:=true it turns the simulated head."),
+    "identity": ("false", "Add the identity node. With sim:=true only the owner may command."),
     "params_file": ("", "A ROS parameter file. Empty uses the defaults."),
     "namespace": ("", "The namespace of every node and topic."),
     "use_sim_time": ("", "Whether to follow /clock. Empty keeps the parameter file's."),
 }
 
 
+SIMULATED = {"rps": "sim_head.yaml", "identity": "sim_identity.yaml"}
+
+
 def nodes(context):
     given = {name: LaunchConfiguration(name).perform(context) for name in ARGUMENTS}
-    shared = []
+    wanted = {
+        name: IfCondition(given[name]).evaluate(context) for name in ("sim", "rps", "identity")
+    }
+    # What was trained on the simulation is used only with it, and never over the user's own.
+    config = Path(get_package_share_directory("fusion_nodes")) / "config"
+    shared = [
+        str(config / file) for name, file in SIMULATED.items() if wanted["sim"] and wanted[name]
+    ]
     if given["params_file"]:
         path = Path(given["params_file"]).expanduser()
         if not path.is_file():  # launch_ros would only warn, and run on the defaults
@@ -43,7 +56,7 @@ def nodes(context):
 
     return [
         node("intent", shared + rule, on_exit=Shutdown()),
-        node("sim", shared, condition=IfCondition(given["sim"])),
+        *(node(name, shared) for name, on in wanted.items() if on),
     ]
 
 

@@ -14,9 +14,10 @@ from fusion_nodes.rps.fixed_point import FixedPoint
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.settings.rps import build_rps_settings
+from fusion_nodes.sim.table import EYES, HAND
 
 HEAD = ROOT / "config" / "sim_head.onnx"
-LEFT, RIGHT = [-0.82, 0.41, -0.4], [-0.82, -0.41, -0.4]
+LEFT = [-0.82, 0.41, -0.4]
 DRIVES = {"twist.axes": ["angular_z: pan"], "trajectory.joints": ["neck: tilt"]}
 
 
@@ -81,7 +82,9 @@ class Rig:
 @pytest.mark.parametrize("source", ["gaze", "pointing"])
 def test_the_head_tracks_with_either_ray(source):
     rig = Rig()
-    left, right = (rig.run(1.5, **{source: ray})[-1] for ray in (LEFT, RIGHT))
+    origin = np.array(EYES if source == "gaze" else HAND)
+    rays = [(0.6, side, 0.78) - origin for side in (0.45, -0.45)]
+    left, right = (rig.run(1.5, **{source: ray / np.linalg.norm(ray)})[-1] for ray in rays)
     assert left.valid and left.controls["pan"] > 0.3 and right.controls["pan"] < -0.2
     assert left.present == (source == "gaze", source == "pointing")
 

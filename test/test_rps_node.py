@@ -16,8 +16,10 @@ CONFIG = ROOT / "config" / "sim_head.yaml"
 def start(robot, *parameters):
     controls = robot.listen("rps/control", "fusion_msgs/Control")
     process = robot.start(*parameters, executable="rps_node", file=CONFIG, wait=False)
-    robot.until(lambda: controls)
     robot.connect("gaze", "pointing")
+    if "use_sim_time:=true" in parameters:
+        robot.publish("/clock", robot.type("rosgraph_msgs/Clock")(clock=robot.messages.time(49.9)))
+    robot.until(lambda: controls)
     return controls, process
 
 

@@ -1,6 +1,7 @@
 """The arguments of every subcommand."""
 
 import argparse
+from datetime import date
 from typing import Any
 
 
@@ -48,6 +49,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_set(simulate, "speech_delay=2")
 
     _add_rps(_group(commands, "rps", "turn sensor streams into controls"))
+    _add_identity(_group(commands, "identity", "know who is asking"))
     return parser
 
 
@@ -93,3 +95,35 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
 def _add_set(command: argparse.ArgumentParser, example: str) -> None:
     text = f"a setting, as in {example}"
     command.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help=text)
+
+
+def _add_identity(actions: Any) -> None:
+    def action(name: str, text: str, *positionals: str) -> Any:
+        command = actions.add_parser(name, help=text)
+        for each in positionals:
+            command.add_argument(each.lower(), metavar=each)
+        return command
+
+    enrol = action("enrol", "add a person to a gallery", "GALLERY", "NAME")
+    enrol.add_argument(
+        "embeddings", metavar="EMBEDDINGS", nargs="?", help="an .npz; none for matchers that score"
+    )
+    enrol.add_argument("--consent", required=True, help="how consent was given")
+    enrol.add_argument("--expires", type=date.fromisoformat, metavar="YYYY-MM-DD")
+    action("list", "show who is enrolled", "GALLERY")
+    action("delete", "remove a person and their templates", "GALLERY", "NAME")
+    calibrate = action(
+        "calibrate", "learn to fuse a pair table's scores, or an .npz's cosines", "PAIRS"
+    )
+    action("score", "print each pair's fused log-likelihood ratio, as CSV", "MODEL", "PAIRS")
+    train = action("train", "train Themis; run it again to resume", "EMBEDDINGS")
+    _add_set(train, "epochs=60")
+    evaluate = action("eval", "measure Themis on other people", "MODEL", "EMBEDDINGS")
+    evaluate.add_argument("--report", metavar="R.html", help="write a page with the DET plot")
+    generate = action("generate", "write simulated people")
+    generate.add_argument("what", choices=("embeddings", "pairs"))
+    generate.add_argument("--people", type=int, default=2000)
+    for command in (calibrate, train, generate):
+        command.add_argument("-o", "--output", metavar="FILE", required=True)
+    for command in (train, generate):
+        command.add_argument("--seed", type=int, default=0)

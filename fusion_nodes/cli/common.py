@@ -95,6 +95,7 @@ def outcome_fields(posterior: Posterior | None, decision: Decision | None) -> di
         "confidence": posterior and posterior.confidence,
         "unknown": posterior and posterior.unknown,
         "candidates": list(decision.candidates) if decision else [],
+        "identity": decision and (decision.identity or None),
         "reason": decision and decision.reason,
     }
 

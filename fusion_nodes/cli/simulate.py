@@ -10,6 +10,7 @@ from fusion_nodes.intent.engine import Engine
 from fusion_nodes.settings.parameters import load_settings
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim.offline import converse
+from fusion_nodes.sim.simulator import topic_of
 
 _LONGEST = 86_400  # s
 
@@ -26,6 +27,6 @@ def run(options: Namespace) -> None:
             (each for each in happenings if each[1] != "result"), 0, "messages"
         ):
             if role == "cue":
-                write(f"/cues/{item.source}", types.messages.event(item), now)
+                write(f"/{topic_of(item)}", types.messages.event(item), now)
             else:
                 write("/sim/truth", types.messages.decision(item), now)

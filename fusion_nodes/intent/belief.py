@@ -69,6 +69,14 @@ class Belief:
             self._people,
         )
 
+    @property
+    def in_a_crowd(self) -> bool:
+        """Whether the request is anonymous although people are tracked."""
+        request, timeout = self.request, self.settings.people.timeout
+        return not request.person and any(
+            self._history.seen(request.start - timeout, request.end + timeout)
+        )
+
     @cached_property
     def plain_confidences(self) -> Array:
         """Each hypothesis's confidence without the detector's scores, stray rays or rotation."""

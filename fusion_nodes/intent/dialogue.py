@@ -6,6 +6,7 @@ from itertools import count
 
 from fusion_nodes.events import Event, Speech
 from fusion_nodes.intent import policy
+from fusion_nodes.intent.authority import Authority
 from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.history import MAX_PEOPLE
 from fusion_nodes.intent.requests import Question, Request
@@ -19,6 +20,7 @@ class Dialogue:
     def __init__(self, settings: Callable[[], Settings]) -> None:
         self._settings = settings
         self._ids = count(1)
+        self.authority = Authority()
         self.questions: dict[str, Question] = {}
         self.committed: dict[str, tuple[float, float]] = {}  # the span of each last COMMIT
 
@@ -37,6 +39,12 @@ class Dialogue:
         decision = policy.decide(belief, posterior, now)
         if only_to_commit and decision.kind != Kind.COMMIT:
             return []
+        standing = self.authority.standing(
+            self._settings().authorise, request.person, belief.in_a_crowd, request.start, now
+        )
+        if standing.refusal:
+            decision = Decision(Kind.REJECT, *standing.refusal, transcript=decision.transcript)
+        decision.identity, decision.identity_confidence = standing.identity, standing.confidence
         posterior.request_id = self.number(request)
         self.questions.pop(request.person, None)
         attempt = question.attempt + 1 if question else 1
@@ -76,6 +84,10 @@ class Dialogue:
         request_id = self.number(request)
         self.questions.pop(request.person, None)
         decision = Decision(Kind.STOP, code, reason, STOP, confidence=1.0, transcript=transcript)
+        standing = self.authority.standing(
+            self._settings().authorise, request.person, False, request.start, now
+        )
+        decision.identity, decision.identity_confidence = standing.identity, standing.confidence
         return self._stamped(decision, request.person, request_id, request.start, now)
 
     def _stamped(

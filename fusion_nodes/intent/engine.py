@@ -6,6 +6,7 @@ from math import inf
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import Event, Presence, Ray, Scene, Speech
 from fusion_nodes.intent import gate, gestures, policy
+from fusion_nodes.intent.authority import Claim
 from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.dialogue import Dialogue
 from fusion_nodes.intent.history import EPSILON, History
@@ -46,6 +47,7 @@ class Engine:
         self._parts: list[Part] = []
         self._dialogue.questions.clear()
         self._dialogue.committed.clear()
+        self._dialogue.authority.claims.clear()
         self._closed: dict[
             str, tuple[float, float]
         ] = {}  # the last request's end, and its decision
@@ -86,6 +88,9 @@ class Engine:
     def notice(self, person: str, now: float) -> None:
         """A tracker says that this person is there."""
         self._history.add(Presence(person, now))
+
+    def identify(self, claim: Claim) -> None:
+        self._dialogue.authority.claims.append(claim)
 
     def robot_speaks(self, speaking: bool, now: float) -> None:
         self.follow_clock(now)
@@ -190,6 +195,8 @@ class Engine:
         if part.person or owner in questions or len(questions) != 1:
             return owner
         (asked,) = questions
+        if asked and self.settings.authorise.people:  # who is speaking now is not known
+            return owner
         return (
             asked
             if (owner and not asked) or not self._people.tracked(part.start, part.end)

@@ -15,6 +15,7 @@ from fusion_nodes.inputs.health import Health
 from fusion_nodes.inputs.humans import Humans
 from fusion_nodes.inputs.lock_step import LockStep
 from fusion_nodes.inputs.tf_ray import TfInput
+from fusion_nodes.intent.authority import Claim
 from fusion_nodes.intent.engine import Engine
 from fusion_nodes.intent.results import Result
 from fusion_nodes.settings.intent import Settings
@@ -41,6 +42,12 @@ class Intake:
                 raise BadInput(f"{name}: {error}") from None
         if topic := self.settings.robot_speaking:
             bus.subscribe(topic, "std_msgs/Bool", self._on_speaking, latched=True)
+        if topic := self.settings.authorise.topic:
+            bus.subscribe(
+                topic,
+                "fusion_msgs/Posterior",
+                lambda each, now: engine.identify(Claim.of(each, now)),
+            )
         self._polled = [each for each in self.inputs.values() if isinstance(each, TfInput)]
         self._next_poll = -inf if self._polled or self.people_health else inf
         engine.on_reset = self._clear

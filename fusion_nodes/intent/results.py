@@ -99,6 +99,8 @@ class Decision:
     candidates: Sequence[str] = ()
     confidence: float = 0.0
     transcript: str = ""
+    identity: str = ""
+    identity_confidence: float = 0.0
     time: float = 0.0
     frame: str = ""
     person: str = ""

@@ -73,6 +73,8 @@ class Messages:
             has_pose=decision.position is not None,
             candidates=list(decision.candidates),
             confidence=float(decision.confidence),
+            identity=decision.identity,
+            identity_confidence=float(decision.identity_confidence),
             valid_until=self.time(decision.valid_until),
             reason_code=decision.reason_code,
             reason=decision.reason,

@@ -24,6 +24,10 @@ def intent_node() -> None:
     _run("intent_node")
 
 
+def identity_node() -> None:
+    _run("identity_node")
+
+
 def rps_node() -> None:
     _run("rps_node")
 

@@ -9,7 +9,7 @@ from fusion_nodes.ros.parameters import LiveSettings
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, spin
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.settings.sources import USUAL_KINDS
-from fusion_nodes.sim.simulator import Simulator
+from fusion_nodes.sim.simulator import Simulator, topic_of
 from fusion_nodes.sim.table import head_angles
 
 _JUMP = 5.0  # s; a clock that moves more than this starts the story again
@@ -22,9 +22,11 @@ class SimNode(SteppedNode):
             self, lambda given, _: SimSettings(**given.declare("", SimSettings))
         )
         self._simulator = Simulator(self._settings.current, self.now())
+        kinds = {f"cues/{name}": kind for name, kind in USUAL_KINDS.items()}
+        if self._settings.current.identity:
+            kinds |= {"biometrics/face": "scores", "biometrics/voice": "scores"}
         self._cues = {
-            name: self.create_publisher(message_type(input_type(kind).name), f"cues/{name}", 10)
-            for name, kind in USUAL_KINDS.items()
+            topic: self.publisher(input_type(kind).name, topic) for topic, kind in kinds.items()
         }
         decision = message_type("fusion_msgs/Decision")
         self._truth = self.create_publisher(decision, "sim/truth", 10)
@@ -45,7 +47,7 @@ class SimNode(SteppedNode):
             if isinstance(item, Decision):
                 self._truth.publish(MESSAGES.decision(item))
             else:
-                self._cues[item.source].publish(MESSAGES.event(item))
+                self._cues[topic_of(item)].publish(MESSAGES.event(item))
         return self._simulator.due
 
     def _on_control(self, message: Any) -> None:

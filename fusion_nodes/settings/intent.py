@@ -51,7 +51,7 @@ def version_setting() -> Any:
     return setting(1, "The version of the parameter file.", (1, 1), live=False)
 
 
-def _names(names: tuple[str, ...]) -> None:
+def check_names(names: tuple[str, ...]) -> None:
     distinct(names)
     for name in names:
         if not (name.isidentifier() and name.isascii()):
@@ -137,10 +137,22 @@ class Tf:
 
 
 @dataclass(frozen=True)
+class Authorise:
+    people: tuple[str, ...] = setting(
+        (), "Who may command. None listed means anyone. Stop always passes.", live=False
+    )
+    threshold: float = setting(0.95, "The confidence needed in an identity.", (0.5, 1), live=False)
+    max_age: float = setting(
+        1.5, "An identity posterior counts for this long.", (0.1, 60), unit="s", live=False
+    )
+    topic: str = setting("identity/posterior", "Where identities come from.", live=False)
+
+
+@dataclass(frozen=True)
 class Settings:
     rule: str = setting("bayes", "The fusion rule.", choices=tuple(RULES))
     sources: tuple[str, ...] = setting(
-        tuple(USUAL_KINDS), "The names of the inputs.", live=False, check=_names
+        tuple(USUAL_KINDS), "The names of the inputs.", live=False, check=check_names
     )
     model: str = setting(
         "", "The tables from `fusion fit`, relative to the parameter file.", live=False
@@ -161,7 +173,7 @@ class Settings:
     unknown_prior: float = setting(0.1, "Prior probability of 'none of these'.", (0.001, 0.9))
     floor: float = setting(0.001, "Total mass that every cue leaves to all hypotheses.", (0, 0.5))
     actions: tuple[str, ...] = setting(
-        tuple(USUAL_ACTIONS), "What the robot can be asked to do.", live=False, check=_names
+        tuple(USUAL_ACTIONS), "What the robot can be asked to do.", live=False, check=check_names
     )
     default_action: str = setting(
         "bring", "The action of a spoken request that names none. Used only if it is in `actions`."
@@ -182,6 +194,7 @@ class Settings:
     request: Request = field(default_factory=Request)
     people: People = field(default_factory=People)
     posterior: Publishing = field(default_factory=Publishing)
+    authorise: Authorise = field(default_factory=Authorise)
     sync: Sync = field(default_factory=Sync)
     tf: Tf = field(default_factory=Tf)
     words: Words = field(default_factory=Words)
@@ -225,6 +238,7 @@ GROUPS: dict[str, type] = {
     "request": Request,
     "people": People,
     "posterior": Publishing,
+    "authorise": Authorise,
     "sync": Sync,
     "tf": Tf,
     "words": Words,

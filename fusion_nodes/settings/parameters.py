@@ -85,6 +85,9 @@ def build_settings(
         name: _source(parameters, name, kinds.get(name))
         for name in dict.fromkeys([*values["sources"], *kinds])
     }
+    for name in parameters.unknown:  # running on would leave the robot open to anyone
+        if name.startswith("auth") or did_you_mean(name, ["authorise.people"], 0.85):
+            raise BadInput(parameters.complaint(name))
     if model is None:
         model = read_model(values["model"]) if values["model"] else Model()
     settings = Settings(**values, fitted=model)

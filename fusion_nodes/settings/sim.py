@@ -8,6 +8,9 @@ from fusion_nodes.settings.declare import setting
 @dataclass(frozen=True)
 class SimSettings:
     seed: int = setting(0, "The same seed gives the same run.", (0, 2**31 - 1), live=False)
+    identity: bool = setting(
+        False, "Whether the owner, a stranger and an impostor take turns.", live=False
+    )
     speech_delay: float = setting(
         1.0, "From the end of an utterance to its transcript.", (0, 5), unit="s"
     )

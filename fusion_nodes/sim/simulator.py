@@ -5,16 +5,28 @@ from itertools import count
 from math import dist, inf
 from random import Random
 
-from fusion_nodes.events import Event, Ray, Scene, Speech, Vector
+from fusion_nodes.events import Event, Ray, Scene, Scores, Speech, Vector
 from fusion_nodes.intent.results import Decision, Kind
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim import phrases
+from fusion_nodes.sim.people import OWNER, matcher_score
 from fusion_nodes.sim.table import EYES, FRAME, HAND, ROBOT, Tabletop, Thing, jittered
 
 _TICK = 1 / 30  # s between gaze samples; the detector takes three
 _WORD = 0.3  # s
 _PAUSE = 3.0  # s from a transcript to the next utterance
+# Who comes in turn, and whether their face and their voice are the owner's.
+_VISITORS = [
+    (OWNER, True, True),
+    ("a stranger", False, False),
+    (OWNER, True, True),
+    ("a photo of the owner", True, False),
+]
 _GLANCES = 0.85  # how often the person looks at what they ask for
+
+
+def topic_of(event: Event) -> str:
+    return f"{'biometrics' if isinstance(event, Scores) else 'cues'}/{event.source}"
 
 
 class Simulator:
@@ -33,6 +45,8 @@ class Simulator:
         self._looking = (ROBOT, start)  # where, and until when
         self._pointing = (ROBOT, inf, -inf)  # where, from when, and until when
         self._blinks = False
+        self._turns = 0
+        self._person, self._visitor = "", ("", True, True)
         self.attention = EYES  # where a robot that follows the person would look
 
     @property
@@ -77,6 +91,8 @@ class Simulator:
                 now, self._ray("pointing", now, HAND, place, self.settings.pointing_noise / 2)
             )
         if self._ticks % 3 == 0:
+            if self._person:
+                self._match("face", self._visitor[1], now, now + 0.05)
             self._send(
                 now + 0.05, Scene("objects", now, self._table.detect(self.settings.dropout), FRAME)
             )
@@ -86,6 +102,12 @@ class Simulator:
         if story.random() < 0.25:
             self._table.change()
         self._wanted = None
+        if self.settings.identity:
+            self._turns += 1
+            self._person, self._visitor = (
+                f"track_{self._turns}",
+                _VISITORS[(self._turns - 1) % len(_VISITORS)],
+            )
         action = story.choices(list(phrases.OPENINGS), [6, 2, 1])[0]
         opening, turn = story.choice(phrases.OPENINGS[action]), story.random()
         if turn < 0.1:
@@ -100,6 +122,10 @@ class Simulator:
             text = f"{opening} {phrases.describe(wanted, self._table.things, story)}"
             truth = Decision(Kind.COMMIT, "truth", "Simulated.", action, wanted.id, wanted.position)
             self._show(wanted, start, self._say(text, start))
+        if self.settings.identity:
+            truth.identity = self._visitor[0]
+            if truth.identity != OWNER:
+                truth.kind, truth.target, self._wanted = Kind.REJECT, "", None
         truth.time = truth.request_time = start
         truth.transcript, truth.frame = text, FRAME
         self._send(start, truth)
@@ -120,14 +146,24 @@ class Simulator:
         duration = _WORD * len(text.split())
         transcripts, scores = phrases.recognise(text, self.settings.mishearing, self._story)
         arrival = start + duration + self.settings.speech_delay
-        self._send(arrival, Speech("speech", start, transcripts, scores, duration))
+        self._send(arrival, Speech("speech", start, transcripts, scores, duration, self._person))
+        if self._person:
+            self._match("voice", self._visitor[2], start + duration, arrival)
         self._next_turn = arrival + _PAUSE
         return start + duration
 
     def _ray(self, source: str, now: float, origin: Vector, place: Vector, noise: float) -> Ray:
         length = dist(origin, place)
         x, y, z = ((to - start) / length for start, to in zip(origin, place, strict=True))
-        return Ray(source, now, jittered((x, y, z), noise, self._noise), origin, frame=FRAME)
+        return Ray(
+            source, now, jittered((x, y, z), noise, self._noise), origin, self._person, FRAME
+        )
+
+    def _match(self, modality: str, is_owners: bool, time: float, arrival: float) -> None:
+        self._send(
+            arrival,
+            Scores(modality, time, [OWNER], [matcher_score(is_owners, self._noise)], self._person),
+        )
 
     def _send(self, arrival: float, item: Event | Decision) -> None:
         heappush(self._queue, (arrival, next(self._order), item))

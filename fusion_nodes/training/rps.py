@@ -53,9 +53,7 @@ class RpsTrainer:
         fingerprint = sha256(repr((settings, self._seed, network.card)).encode())
         for each in (*self._frames, *network.state_dict().values()):
             fingerprint.update(each.numpy().tobytes())
-        trainer = Trainer(
-            network, self._seed, report, checkpoint, fingerprint.hexdigest()
-        )
+        trainer = Trainer(network, self._seed, report, checkpoint, fingerprint.hexdigest())
         coders = [*network.encoders.parameters(), *network.decoders.parameters()]
         first = [
             torch.optim.Adam(each, settings.encoder_rate, weight_decay=1e-4, fused=True)
@@ -80,7 +78,9 @@ class RpsTrainer:
                 first,
                 settings.encoder_epochs,
                 lambda: self._alternate(*first),
-                coherence_loss, settings.patience)
+                coherence_loss,
+                settings.patience,
+            )
             trainer.run(
                 "mapper",
                 [mapper],

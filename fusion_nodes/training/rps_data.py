@@ -12,7 +12,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.rps.card import Card, ControlRange
 from fusion_nodes.rps.sampler import Recording, Streams, steps, usual_interval
 from fusion_nodes.settings.rps import RpsTraining
-from fusion_nodes.sim.recordings import SIMULATED
+from fusion_nodes.sim import SIMULATED
 
 _VALIDATION = 0.15
 _SHORTEST_PERIOD = 0.01  # s

@@ -1,0 +1,1 @@
+"""Who is asking: biometric fusion, the gallery, and the identity engine."""

@@ -1,0 +1,96 @@
+from pathlib import Path
+from time import time
+
+import pytest
+from helpers import ROOT, fusion, say, scene
+from test_identity import ANN, BOB, EVE, LINES, enrol
+
+
+def start(robot, folder, *parameters):
+    (folder / "lines.json").write_text(LINES.text())
+    found = robot.listen("identity/posterior", "fusion_msgs/Posterior")
+    process = robot.start(
+        f"gallery:={folder}/gallery",
+        f"calibration:={folder}/lines.json",
+        *parameters,
+        executable="identity_node",
+        wait=False,
+    )
+    robot.until(lambda: found)
+    return found, process
+
+
+def keep_showing(robot, shown):
+    def show():
+        for name, values in shown.items():
+            features = robot.type("fusion_msgs/Features")(
+                values=values.tolist(), person="p", extractor="net 1" * (name == "face")
+            )
+            robot.publish(f"biometrics/{name}", features)
+
+    show()
+    robot.node.create_timer(0.1, show)
+
+
+def test_who_may_command_follows_the_gallery_and_the_node(robot, capsys, tmp_path):
+    enrol(capsys, tmp_path, "ann", ANN)
+    reports = robot.listen("identity/report", "fusion_msgs/ForensicReport")
+    found, process = start(robot, tmp_path)
+    robot.start("authorise.people:=[ann]", "objects.max_age:=100", "request.wait:=0.2")
+    robot.send(scene(robot.connect()))
+    keep_showing(robot, shown := {"face": ANN, "voice": ANN})
+
+    def answer(once):
+        robot.until(once)
+        count = len(robot.decisions)
+        robot.send(say("the bowl", time() + 0.7, 0.1, "p"))
+        robot.until(lambda: len(robot.decisions) > count)
+        return robot.decisions[-1].reason_code, robot.decisions[-1].identity
+
+    assert answer(lambda: found[-1].confidence > 0.99) == ("confident", "ann")
+    shown["voice"] = EVE
+    assert answer(lambda: found[-1].conflict > 0.9) == ("identity_conflict", "")
+    assert (reports[-1].suspect, reports[-1].conflicts_against) == ("face", ["voice"])
+    shown["voice"] = ANN
+    fusion(capsys, "identity", "delete", tmp_path / "gallery", "ann")
+    assert answer(lambda: not found[-1].ids) == ("identity_stale", "")
+    assert (
+        "torch" not in Path(f"/proc/{process.pid}/maps").read_text()
+        and f"{ANN[0]:.4f}"[:-1] not in robot.log
+    )
+    robot.stop(process)
+    robot.spin(1)
+    assert answer(lambda: True) == ("identity_down", "")
+    assert not robot.set("authorise.people", [""]).successful
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_feedback_and_enrolment_over_the_network(robot, capsys, tmp_path, allowed):
+    from fusion_msgs.srv import Enrol, Feedback
+
+    enrol(capsys, tmp_path, "ann", ANN)
+    found, _ = start(robot, tmp_path, f"allow_enrolment:={str(allowed).lower()}")
+    assert robot.call(
+        Feedback, "identity/feedback", Feedback.Request(modality="face")
+    ).reliability == pytest.approx(0.9)
+    assert (
+        any(name.endswith("identity/enrol") for name, _ in robot.node.get_service_names_and_types())
+        == allowed
+    )
+    if allowed:
+        keep_showing(robot, {"face": BOB})
+        robot.until(lambda: found[-1].ids)
+        assert not robot.call(
+            Enrol, "identity/enrol", Enrol.Request(person="p", name="ann", consent="said yes")
+        ).success
+        assert robot.call(
+            Enrol, "identity/enrol", Enrol.Request(person="p", name="bob", consent="said yes")
+        ).success
+        robot.until(lambda: found[-1].best == "bob")
+
+
+def test_a_simulated_calibration_never_judges_real_inputs(robot):
+    process = robot.start(
+        f"calibration:={ROOT}/config/sim_calibration.json", executable="identity_node", wait=False
+    )
+    assert process.wait(30) == 1 and "simulated people" in robot.log
