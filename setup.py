@@ -15,7 +15,7 @@ setup(
     package_data={"fusion_nodes": ["py.typed"], "fusion_nodes.bags": ["msg/*.msg"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/fusion_nodes"]),
-        ("share/fusion_nodes", ["package.xml"]),
+        ("share/fusion_nodes", ["package.xml", "plugin.xml"]),
         ("share/fusion_nodes/launch", glob("launch/*.py")),
         ("share/fusion_nodes/config", glob("config/*")),
     ],

@@ -5,7 +5,17 @@ from importlib import import_module
 
 from fusion_nodes.threads import use_one_maths_thread
 
-NAMES = ("step", "simulation", "replay", "fitting", "angles", "rps", "ablations", "identity")
+NAMES = (
+    "step",
+    "simulation",
+    "nodes",
+    "commands",
+    "fitting",
+    "angles",
+    "rps",
+    "ablations",
+    "identity",
+)
 
 use_one_maths_thread()
 for name in sys.argv[1:] or NAMES:

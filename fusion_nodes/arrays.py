@@ -45,7 +45,7 @@ def peak(values: Array) -> Any:
         return values.item(values.argmax())
     if values.size > 50 * values.shape[-1] ** 2:  # numpy is slow to reduce many short rows
         return reduce(np.maximum, np.moveaxis(values, -1, 0))[..., None]
-    return values.max(-1, keepdims=True)
+    return np.maximum.reduce(values, -1, keepdims=True)
 
 
 def within(values: Array, low: float, high: float) -> bool:

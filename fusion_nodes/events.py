@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from math import hypot, isfinite, nan
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from fusion_nodes.cues.detector import MAX_PROBABILITY
 from fusion_nodes.errors import BadInput
@@ -74,6 +74,7 @@ class Scene:
     time: float
     objects: Sequence[SceneObject]
     frame: str = ""
+    memo: Any = field(default=None, compare=False, repr=False)  # what a stage worked out from it
 
     def __post_init__(self) -> None:
         check_scene(self.objects)

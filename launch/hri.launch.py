@@ -8,6 +8,7 @@ from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
+from fusion_nodes.sim import CONFIGS
 from launch import LaunchDescription
 
 ARGUMENTS = {
@@ -15,13 +16,11 @@ ARGUMENTS = {
     "rule": ("", "The fusion rule. Empty keeps the parameter file's."),
     "rps": ("false", "Add the RPS node. With sim:=true it turns the simulated head."),
     "identity": ("false", "Add the identity node. With sim:=true only the owner may command."),
+    "rqt": ("false", "Open rqt, with the intent plugin beside rqt_reconfigure."),
     "params_file": ("", "A ROS parameter file. Empty uses the defaults."),
     "namespace": ("", "The namespace of every node and topic."),
     "use_sim_time": ("", "Whether to follow /clock. Empty keeps the parameter file's."),
 }
-
-
-SIMULATED = {"rps": "sim_head.yaml", "identity": "sim_identity.yaml"}
 
 
 def nodes(context):
@@ -32,7 +31,7 @@ def nodes(context):
     # What was trained on the simulation is used only with it, and never over the user's own.
     config = Path(get_package_share_directory("fusion_nodes")) / "config"
     shared = [
-        str(config / file) for name, file in SIMULATED.items() if wanted["sim"] and wanted[name]
+        str(config / file) for name, file in CONFIGS.items() if wanted["sim"] and wanted[name]
     ]
     if given["params_file"]:
         path = Path(given["params_file"]).expanduser()
@@ -57,6 +56,13 @@ def nodes(context):
     return [
         node("intent", shared + rule, on_exit=Shutdown()),
         *(node(name, shared) for name, on in wanted.items() if on),
+        Node(
+            package="rqt_gui",
+            executable="rqt_gui",
+            namespace=given["namespace"],
+            arguments=["--force-discover", "--perspective-file", str(config / "hri.perspective")],
+            condition=IfCondition(given["rqt"]),
+        ),
     ]
 
 

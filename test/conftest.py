@@ -1,7 +1,29 @@
 import os
 
+import pytest
+from rosbags.rosbag2 import Reader, Writer
+
+from fusion_nodes.cli.main import main
+
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 # A domain of their own keeps the tests' decisions from a robot on this machine.
 os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 50)
 
 pytest_plugins = ["ros_fixtures"]
+
+
+@pytest.fixture(scope="session")
+def bags(tmp_path_factory):
+    """The same minute of simulation in both storage formats."""
+    folder = tmp_path_factory.mktemp("bags")
+    assert main(["simulate", "-o", str(folder / "mcap"), "--duration", "60", "--seed", "3"]) == 0
+    with Reader(folder / "mcap") as reader, Writer(folder / "db3", version=8) as writer:
+        copies = {
+            each.id: writer.add_connection(
+                each.topic, each.msgtype, msgdef=each.msgdef.data, rihs01="RIHS01_" + "0" * 64
+            )
+            for each in reader.connections
+        }
+        for connection, time, raw in reader.messages():
+            writer.write(copies[connection.id], time, raw)
+    return folder

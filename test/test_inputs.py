@@ -26,7 +26,7 @@ class Wire:
         self.callbacks, self.events = {}, []
         self.intake = Intake(Engine(settings_with(**settings)), self, self.events.append)
 
-    def subscribe(self, topic, type_name, callback, latched=False, fixed=True):
+    def subscribe(self, topic, type_name, callback, **options):
         self.callbacks[topic] = callback
         return lambda: self.callbacks.pop(topic)
 

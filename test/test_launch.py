@@ -43,6 +43,20 @@ def test_launch_echo_set_dump_and_launch_again(robot, tmp_path):
         assert robot.status("parameters")["message"] == "OK"
 
 
+def test_the_simulation_with_rps_and_identity(robot):
+    heads = robot.listen("sim/head", "sensor_msgs/JointState")
+    launch(robot, "sim:=true", "rps:=true", "identity:=true")
+    robot.until(
+        lambda: (
+            heads
+            and {"identity_unknown", "identity_conflict"}
+            <= {each.reason_code for each in robot.decisions}
+        ),
+        120,
+    )
+    assert any(each.identity == "owner" for each in robot.decisions)
+
+
 def test_a_missing_parameter_file_is_an_error(robot):
     assert robot.run(
         "ros2", "launch", "fusion_nodes", "hri.launch.py", "params_file:=absent.yaml"

@@ -160,9 +160,20 @@ def test_unbuilt_messages_give_the_fix(ros_context):
 def test_the_demo(ros_context):
     code = "from fusion_nodes.ros.executables import demo; demo()"
     result = subprocess.run(
-        [sys.executable, "-c", code, "--duration", "16"], capture_output=True, text=True
+        [sys.executable, "-c", code, "--duration", "16", "--rps", "identity:=true"],
+        capture_output=True,
+        text=True,
     )
     assert (result.returncode, result.stderr) == (0, "")
     assert all(
-        word in result.stdout for word in ("said", "COMMIT", "####", "[right]", "Score (simulated)")
+        word in result.stdout
+        for word in (
+            "said",
+            "COMMIT",
+            "####",
+            "[right]",
+            "Score (simulated)",
+            "RPS head",
+            "for owner",
+        )
     )

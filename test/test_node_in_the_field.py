@@ -26,9 +26,9 @@ def test_hears_a_best_effort_publisher_while_other_topics_are_silent(robot):
 
 
 def test_qos_can_be_overridden(robot):
-    robot.start(f"qos_overrides.{robot.namespace}/cues/speech.subscription.reliability:=reliable")
-    robot.connect("speech")
-    (heard,) = robot.node.get_subscriptions_info_by_topic(f"{robot.namespace}/cues/speech")
+    robot.start(f"qos_overrides.{robot.namespace}/cues/gaze.subscription.reliability:=reliable")
+    robot.connect("gaze")
+    (heard,) = robot.node.get_subscriptions_info_by_topic(f"{robot.namespace}/cues/gaze")
     assert (
         heard.qos_profile.reliability.name == "RELIABLE"
         and robot.status("parameters")["message"] == "OK"

@@ -4,32 +4,14 @@ import tracemalloc
 
 import pytest
 from helpers import BOWL, ROOT, fusion, fusion_json, look, real_data, say, scene
-from rosbags.rosbag2 import Reader, Writer
+from rosbags.rosbag2 import Reader
 
 from fusion_nodes import Engine, load_settings
 from fusion_nodes.bags.types import Types
 from fusion_nodes.bags.writer import bag_writer
-from fusion_nodes.cli.main import main
 from fusion_nodes.intent.results import Decision
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim.offline import converse
-
-
-@pytest.fixture(scope="module")
-def bags(tmp_path_factory):
-    """The same minute of simulation in both storage formats."""
-    folder = tmp_path_factory.mktemp("bags")
-    assert main(["simulate", "-o", str(folder / "mcap"), "--duration", "60", "--seed", "3"]) == 0
-    with Reader(folder / "mcap") as reader, Writer(folder / "db3", version=8) as writer:
-        copies = {
-            each.id: writer.add_connection(
-                each.topic, each.msgtype, msgdef=each.msgdef.data, rihs01="RIHS01_" + "0" * 64
-            )
-            for each in reader.connections
-        }
-        for connection, time, raw in reader.messages():
-            writer.write(copies[connection.id], time, raw)
-    return folder
 
 
 def decided(lines):

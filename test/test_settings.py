@@ -2,7 +2,7 @@ import pytest
 from helpers import ROOT
 
 from fusion_nodes import BadInput, load_settings
-from fusion_nodes.settings.reference import parameter_page
+from fusion_nodes.settings.reference import message_page, parameter_page
 
 
 def from_yaml(folder, body, heading="intent"):
@@ -67,3 +67,4 @@ def test_every_shipped_config_loads(path):
 
 def test_the_reference_page_is_current():
     assert (ROOT / "docs" / "parameters.md").read_text() == parameter_page()
+    assert (ROOT / "docs" / "messages.md").read_text() == message_page(ROOT / "fusion_msgs")

@@ -63,6 +63,7 @@ class BagBus:
         callback: Callback,
         latched: bool = False,
         fixed: bool = True,
+        lossless: bool = False,
     ) -> Callable[[], None]:
         topic = self.resolve(topic)
         if connection := self._bag.connections.get(topic):

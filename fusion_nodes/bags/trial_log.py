@@ -58,10 +58,7 @@ class TrialLog:
             self._posterior = result
         elif result.request_id not in self._decided:  # an answer is not a request of its own
             self._decided.append(result.request_id)
-            if self._posterior and (self._posterior.request_id, self._posterior.time) == (
-                result.request_id,
-                result.time,
-            ):
+            if self._posterior and result.follows(self._posterior):
                 self._open.append((self._posterior, result))
         self.flush(result.time - _PATIENCE)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="fusion", description="Fuses recorded cues offline.")
+    parser = argparse.ArgumentParser(prog="fusion", description="Fuses, fits, trains and checks.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     resolve = commands.add_parser("resolve", help="fuse each trial in a file")
@@ -23,6 +23,23 @@ def make_parser() -> argparse.ArgumentParser:
     replay.add_argument("--trials", metavar="FILE", help="write the requests as trials (.jsonl)")
     replay.add_argument("--truth", metavar="TOPIC", help="names each target before its request")
     replay.add_argument("--feedback", metavar="TOPIC", help="names each target after its request")
+
+    replay.add_argument(
+        "--report", metavar="R.html", help="draw the cues and beliefs behind each decision"
+    )
+
+    doctor = commands.add_parser(
+        "doctor", help="check the running system, or a bag, against the settings"
+    )
+    doctor.add_argument("bag", metavar="BAG", nargs="?")
+    _add_settings(doctor)
+    doctor.add_argument(
+        "--duration", metavar="S", type=float, default=5.0, help="how long to listen"
+    )
+    monitor = commands.add_parser("monitor", help="watch a running intent node")
+    monitor.add_argument("--duration", metavar="S", type=float, default=float("inf"))
+    for command in (doctor, monitor):
+        command.add_argument("--namespace", default="", help="the intent node's")
 
     fit = commands.add_parser("fit", help="learn settings from labelled trials")
     fit.add_argument("trials", metavar="TRIALS")

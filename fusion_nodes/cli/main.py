@@ -16,8 +16,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     use_one_maths_thread()
     gc.set_threshold(50_000)  # trials are millions of small objects, and none is garbage
     try:
-        import_module(f"fusion_nodes.cli.{options.command}").run(options)
+        status = import_module(f"fusion_nodes.cli.{options.command}").run(options)
         sys.stdout.flush()
+        return status or 0
     except BadInput as error:
         print(f"fusion {options.command}: {error}", file=sys.stderr)
         return 2

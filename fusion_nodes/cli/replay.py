@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -33,12 +34,15 @@ def run(options: Namespace) -> None:
         write = (
             stack.enter_context(bag_writer(options.output, bus.types)) if options.output else None
         )
+        timeline = _timeline(options.report, stack) if options.report else None
         printer = _JsonPrinter() if options.json else _DecisionPrinter()
         messages = progress(bag.messages(bus.wants), bag.count(bus.wants), "messages")
         for result in replay(messages, bus, intake):
             printer.show(result)
             if write:
                 _record(result, bus, write)
+            if timeline:
+                timeline(result)
             if log:
                 log.on_result(result)
         printer.finish()
@@ -68,6 +72,19 @@ def _trial_log(options: Namespace, bag: Bag, bus: BagBus, stack: ExitStack) -> T
                 )
             bus.subscribe(topic, connection.msgtype, partial(log.on_label, follows=follows))
     return log
+
+
+def _timeline(path: str, stack: ExitStack) -> Callable[[Result], None]:
+    from fusion_nodes.reports.timeline import Timeline
+
+    draft, timeline = stack.enter_context(output_file(path, ".html", ".htm")), Timeline()
+
+    def write(error: object, *_: object) -> None:
+        if error is None:
+            draft.write_text(timeline.html(), "utf-8")
+
+    stack.push(write)
+    return timeline.add
 
 
 def _record(result: Result, bus: BagBus, write: Write) -> None:
@@ -129,11 +146,7 @@ class _JsonPrinter:
 
     def show(self, result: Result) -> None:
         held = self._held
-        if (
-            isinstance(result, Decision)
-            and held
-            and (held.request_id, held.time) == (result.request_id, result.time)
-        ):
+        if isinstance(result, Decision) and held and result.follows(held):
             self._held = None
             self._print(result, held, result)
             return

@@ -56,6 +56,11 @@ class Input:
         """Where the cues come from, for diagnostics."""
         return self.settings.topic
 
+    @property
+    def is_occasional(self) -> bool:
+        """Speech and pointing come only now and then, so their silence is no fault."""
+        return self.group.kind == "speech" or "point" in self.source
+
     def read(self, message: Any, now: float) -> Event | None:
         """None for a message that holds no cue and is no fault."""
         raise NotImplementedError
@@ -65,7 +70,9 @@ class Input:
         if part := part_in(topic):
             self.hub.humans.watch(part, partial(self._follow, part))
         elif topic:
-            self.hub.bus.subscribe(topic, self.name, self._on_message)
+            self.hub.bus.subscribe(
+                topic, self.name, self._on_message, lossless=self.group.kind == "speech"
+            )
 
     def clear(self) -> None:
         """Forgets what was seen, after a reset or a jump of the clock."""
@@ -137,7 +144,9 @@ class Input:
         for new in sorted(set(ids) - self._by_id.keys()):
             callback = partial(self._on_message, owner=partial(self.hub.humans.owner, part, new))
             topic = self.settings.topic.replace(f"<{part}>", new)
-            self._by_id[new] = self.hub.bus.subscribe(topic, self.name, callback, fixed=False)
+            self._by_id[new] = self.hub.bus.subscribe(
+                topic, self.name, callback, fixed=False, lossless=self.group.kind == "speech"
+            )
 
 
 def seconds(stamp: Any) -> float:

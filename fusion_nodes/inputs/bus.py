@@ -23,6 +23,7 @@ class Bus(Protocol):
         callback: Callback,
         latched: bool = False,
         fixed: bool = True,
+        lossless: bool = False,
     ) -> Callable[[], None]:
         """Gives a function that unsubscribes. A topic that comes and goes is not `fixed`."""
 

@@ -18,7 +18,7 @@ from fusion_nodes.intent.fusion import fuse, in_order
 from fusion_nodes.intent.history import History
 from fusion_nodes.intent.requests import Question, Request
 from fusion_nodes.intent.results import Evidence, Posterior
-from fusion_nodes.intent.stage import Stage
+from fusion_nodes.intent.stage import stage_of
 from fusion_nodes.intent.utterance import Utterance
 from fusion_nodes.settings.declare import point
 from fusion_nodes.settings.intent import Settings
@@ -41,7 +41,7 @@ class Belief:
         """`people` are those whose cues count as the requester's."""
         self.settings, self.request, self.question = settings, request, question
         self._history, self._people = history, people
-        self.stage = Stage(history, settings, request.start, request.end)
+        self.stage = stage_of(history, settings, request.start, request.end)
         # Timing is learnt around requests, and says nothing about other moments.
         self._timing = settings.fitted.timing if request.parts else {}
 
@@ -145,6 +145,8 @@ class Belief:
     def action_probabilities(self) -> dict[str, float]:
         """Empty if no cue says anything about the action."""
         names = self.settings.action_names
+        if not (self.request.parts or self.settings.of_kind(ScoresSource)):
+            return {}
         cues = [each.action_evidence(names) for each in self.utterances]
         for source, samples in self.samples.values():
             if isinstance(source, ScoresSource) and (

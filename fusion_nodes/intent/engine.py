@@ -1,6 +1,7 @@
 """Aligns events in time, and says when there is a posterior or a decision to publish."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from math import inf
 
 from fusion_nodes.errors import BadInput
@@ -73,9 +74,10 @@ class Engine:
             return
         if not isinstance(event, Scene):
             self._refuse_if_untimely(event)
-        if isinstance(event, Speech) and all(event != part.speech for part in self._parts):
-            self._open(gate.part_of(event, self.settings, now))
+        part = gate.part_of(event, self.settings, now) if isinstance(event, Speech) else None
         self._history.add(event)
+        if part and all(event != each.speech for each in self._parts):
+            self._open(part)
         self._fresh = True
 
     def trigger(self, now: float, person: str = "") -> int:
@@ -87,7 +89,8 @@ class Engine:
 
     def notice(self, person: str, now: float) -> None:
         """A tracker says that this person is there."""
-        self._history.add(Presence(person, now))
+        with suppress(BadInput):  # too many people, which their cues will report
+            self._history.add(Presence(person, now))
 
     def identify(self, claim: Claim) -> None:
         self._dialogue.authority.claims.append(claim)

@@ -35,25 +35,29 @@ def fuse(settings: Settings, cues: Sequence[Evidence], prior: Array, ids: Sequen
     if not count:
         return Fused(np.empty(0), 1.0)
     log_unknown = log(settings.unknown_prior / (1 - settings.unknown_prior) * count)
-    logs, probabilities, ignorance, disagreement = np.log(prior), normalise(prior), 0.0, 0.0
+    logs, stacked = np.log(prior), None
     if cues:
         ceiling = 1 - max(settings.floor, 1e-12)
-        shapes, weights = zip(*(cue.mass for cue in cues), strict=True)
-        thetas = np.array([cue.theta for cue in cues])
-        stacked = Cues(np.array(shapes), np.minimum(weights, ceiling), thetas, probabilities)
-        logs = logs + log_product(stacked.discounted())
-        log_unknown += sum(log(max(cue.unknown, (1 - ceiling) / count)) for cue in cues)
-        telling = stacked.favouring()
-        if len(telling.thetas):
-            probabilities, ignorance = _by_rule(settings, telling, cues, ids)
-            disagreement = conflict(telling) if len(telling.thetas) > 1 else 0.0
+        masses = [cue.mass for cue in cues]
+        shapes, weights = (
+            np.array([shape for shape, _ in masses]),
+            np.array([min(weight, ceiling) for _, weight in masses]),
+        )
+        stacked = Cues(shapes, weights, np.array([cue.theta for cue in cues]), prior)
+        logs += log_product(stacked.discounted())
+        log_unknown += sum([log(max(cue.unknown, (1 - ceiling) / count)) for cue in cues])
     top = peak(logs)
-    log_listed = top + log(total(np.exp(logs - top)))
+    odds = np.exp(logs - top)
+    mass = total(odds)
+    unknown = 1 / (1 + exp(min(top + log(mass) - log_unknown, 700)))
+    probabilities, ignorance = odds / mass, 0.0  # Bayes' rule, which weighing "none" has needed
+    if stacked and settings.rule != "bayes" and len((telling := stacked.favouring()).thetas):
+        probabilities, ignorance = _by_rule(settings, telling, cues, ids)
     return Fused(
         probabilities,
-        1 / (1 + exp(min(log_listed - log_unknown, 700))),
+        unknown,
         float(ignorance),
-        disagreement,
+        conflict(stacked) if stacked and len(cues) > 1 else 0.0,
     )
 
 

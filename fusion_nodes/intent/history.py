@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from math import floor, inf
 from typing import Any
 
+from fusion_nodes.errors import BadInput
+
 MAX_PEOPLE = 256
 
+_ABSENCE = 1.0  # s of silence after which a person may be forgotten, to make room
 EPSILON = 1e-5  # s; stamps near the present are only exact to about 2e-7 s
 _RESOLUTION = 0.005  # s; one sample is kept per interval, so a flood cannot fill the memory
 _SLOT = 0.05  # s; a window is read once per slot, so a stream's rate changes nothing
@@ -21,6 +24,10 @@ class Stream:
 
     def add(self, event: Any) -> None:
         times, interval = self.times, floor(event.time / _RESOLUTION)
+        if not times or interval > floor(times[-1] / _RESOLUTION):  # the usual case
+            times.append(event.time)
+            self.events.append(event)
+            return
         index = bisect_right(times, event.time)
         if index < len(times) and floor(times[index] / _RESOLUTION) == interval:
             return
@@ -61,13 +68,17 @@ def supersedes(event: Any, other: Any) -> bool:
 class History:
     def __init__(self) -> None:
         self.scenes: dict[str, Stream] = {}
+        self.last_stage: Any = None
         self._people: dict[str, dict[str, Stream]] = {}
 
     def add(self, event: Any) -> None:
         streams = self.scenes if event.kind == "scene" else self._people.get(event.person)
         if streams is None:
             if len(self._people) >= MAX_PEOPLE:
-                del self._people[min(self._people, key=self._last_seen)]
+                quietest = min(self._people, key=self._last_seen)
+                if event.time - self._last_seen(quietest) < _ABSENCE:
+                    raise BadInput(f"Over {MAX_PEOPLE} people are giving cues at once.")
+                del self._people[quietest]
             streams = self._people[event.person] = {}
         if event.source not in streams:
             streams[event.source] = Stream()

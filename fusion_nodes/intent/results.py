@@ -108,5 +108,9 @@ class Decision:
     request_time: float = 0.0
     valid_until: float = 0.0
 
+    def follows(self, posterior: Posterior) -> bool:
+        """Whether it was made from that posterior."""
+        return (self.request_id, self.time) == (posterior.request_id, posterior.time)
+
 
 Result = Posterior | Decision

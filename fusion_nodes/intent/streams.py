@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fusion_nodes.arrays import TINY, Array, ones, peak, softmax, total
+from fusion_nodes.arrays import TINY, Array, normalise, ones, peak, softmax, total
 from fusion_nodes.cues.detector import detector_likelihood
 from fusion_nodes.cues.direction import corrected, cosines, heavy_tailed
 from fusion_nodes.events import Ray, Scores
@@ -46,14 +46,14 @@ def ray_geometry(rays: Sequence[Ray], stage: Stage) -> tuple[Array, Array]:
 def ray_cosines(directions: Array, offsets: Array, radii: Array, source: RaySource) -> Array:
     """Of the angle from each ray to the edge of each object. NaN where it has no position."""
     unplaced = np.isnan(offsets[..., 0])
-    some_unplaced = bool(unplaced.any())
+    some_unplaced = bool(np.count_nonzero(unplaced))
     if source.correction != NO_CORRECTION:
         ahead = ones(offsets.shape[-2]) @ (np.nan_to_num(offsets) if some_unplaced else offsets)
         directions = corrected(directions, ahead, *source.correction)
     if some_unplaced:
         offsets = np.where(unplaced[..., None], 1.0, offsets)
-    cosine = cosines(directions, offsets).clip(-1, 1)
-    if radii.any():
+    cosine = np.maximum(np.minimum(cosines(directions, offsets), 1.0), -1.0)
+    if np.count_nonzero(radii):
         to_edge = np.arctan2(radii, np.sqrt((offsets * offsets) @ ones(3)))
         cosine = np.cos(np.maximum(np.arccos(cosine) - to_edge, 0))
     return np.where(unplaced, np.nan, cosine) if some_unplaced else cosine
@@ -62,14 +62,16 @@ def ray_cosines(directions: Array, offsets: Array, radii: Array, source: RaySour
 def ray_shares(cosine: Array, source: RaySource, count: Any) -> Shares:
     """An object with no position keeps its share of 1 / count."""
     unplaced = np.isnan(cosine)
-    if unplaced.any():
+    if np.count_nonzero(unplaced):
         cosine = np.where(unplaced, -1.0, cosine)
         shapes = softmax(np.where(unplaced, -1e9, heavy_tailed(cosine, source.kappa, source.tail)))
         shapes = np.where(unplaced, 1.0, shapes * total(1.0 - unplaced)) / count
     else:
-        shapes = softmax(heavy_tailed(cosine, source.kappa, source.tail))
+        # No logit is above 0, and the trace keeps a ray that misses everything defined.
+        shapes = normalise(np.exp(heavy_tailed(cosine, source.kappa, source.tail)) + TINY)
     hits = 1 / (1 + (np.arccos(peak(cosine)[:, 0]) / source.cone) ** 6)
-    return shapes * (hits + source.strays * (1 - hits))[:, None], 1 - hits
+    misses = 1 - hits
+    return shapes * (hits + source.strays * misses if source.strays else hits)[:, None], misses
 
 
 def score_shares(

@@ -1,7 +1,9 @@
 """The inputs' bus, on a node's topics."""
 
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from functools import partial
+from time import monotonic
 from typing import Any
 
 from rclpy.event_handler import SubscriptionEventCallbacks
@@ -10,9 +12,12 @@ from rclpy.qos_overriding_options import QoSOverridingOptions
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.inputs.bus import Callback, Frames
+from fusion_nodes.ros.decoding import decoder
 from fusion_nodes.ros.optional import require
 from fusion_nodes.ros.runtime import SteppedNode, checking_topic, message_type
 
+_SHARE, _BURST = 0.3, 1.0  # of a core, averaged over about this many seconds
+_TWIN_LAG = 10.0  # s by which a message that had to be sent again may trail its twin
 _OVERRIDABLE = (
     QoSPolicyKind.HISTORY,
     QoSPolicyKind.DEPTH,
@@ -30,10 +35,29 @@ def _latched() -> QoSProfile:
     return QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
+def _twins(callback: Callable[[Any], None]) -> tuple[Callable[[Any], None], Callable[[Any], None]]:
+    """Callbacks for two subscriptions to one topic, which pass on each message once."""
+
+    def receive(
+        own: deque[tuple[float, Any]], other: deque[tuple[float, Any]], message: Any
+    ) -> None:
+        for at, (time, earlier) in enumerate(other):
+            if monotonic() - time < _TWIN_LAG and earlier == message:
+                del other[at]
+                return
+        own.append((monotonic(), message))
+        callback(message)
+
+    first: deque[tuple[float, Any]] = deque(maxlen=20)
+    second: deque[tuple[float, Any]] = deque(maxlen=20)
+    return partial(receive, first, second), partial(receive, second, first)
+
+
 class NodeBus:
     def __init__(self, node: SteppedNode, tolerance: Callable[[], float] | None = None) -> None:
         """Only with a `tolerance` does it listen to TF."""
         self._node = node
+        self.shed: Counter[str] = Counter()  # messages dropped unread, by topic
         self._frames: Any = None
         self._why_no_frames = "This node does not use TF."
         if tolerance is None:
@@ -56,27 +80,49 @@ class NodeBus:
         callback: Callback,
         latched: bool = False,
         fixed: bool = True,
+        lossless: bool = False,
         depth: int = 100,
     ) -> Callable[[], None]:
         node = self._node
-        create = partial(
-            node.create_subscription,
-            message_type(type_name),
-            topic,
-            lambda message: callback(message, node.now()),
-        )
+
+        decode, free_at = decoder(type_name), 0.0
+
+        def heard(raw: bytes) -> None:
+            """A topic gets a share of the CPU. What comes beyond that is not even decoded."""
+            nonlocal free_at
+            began = monotonic()
+            if began < free_at and not lossless:
+                self.shed[topic] += 1
+                return
+            try:
+                message = decode(raw)
+            except RuntimeError:
+                self.shed[topic] += 1
+                return
+            callback(message, node.now())
+            free_at = max(free_at, began - _BURST) + (monotonic() - began) / _SHARE
+
+        first, second = _twins(heard) if lossless or latched else (heard, None)
+        create = partial(node.create_subscription, message_type(type_name), topic, raw=True)
         try:
             with checking_topic(topic):
                 overrides = QoSOverridingOptions(_OVERRIDABLE) if fixed and not latched else None
-                made = [create(_hears_all(depth), qos_overriding_options=overrides)]
+                made = [create(first, _hears_all(depth), qos_overriding_options=overrides)]
         except BadInput:
             if fixed:
                 raise
             return lambda: None  # a tracker's id may not be fit for a topic's name
-        if latched:
-            # Only this one gets a message that a latching publisher sent before we started.
+        if second:
+            # Where the publisher offers more, this one gets what was lost, or sent before we
+            # started.
             quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-            made.append(create(_latched(), event_callbacks=quiet))
+            made.append(
+                create(
+                    second,
+                    _latched() if latched else QoSProfile(depth=depth),
+                    event_callbacks=quiet,
+                )
+            )
 
         def unsubscribe() -> None:
             for each in made:

@@ -1,4 +1,4 @@
-"""Runs the simulator and the intent node as processes, and shows what passes between them."""
+"""Runs the simulator and the nodes as processes, and shows what passes between them."""
 
 import argparse
 import os
@@ -6,34 +6,58 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from math import inf
 from time import monotonic
 
+from ament_index_python.packages import get_package_share_directory
+
 from fusion_nodes.errors import BadInput
-from fusion_nodes.ros.runtime import SteppedNode, message_type, ros, spin
+from fusion_nodes.ros.runtime import ros
+from fusion_nodes.ros.viewer import watch
 from fusion_nodes.rules import RULES
-from fusion_nodes.view.model import ViewModel
-from fusion_nodes.view.terminal import terminal
-
-
-class Viewer(SteppedNode):
-    def __init__(self, namespace: str, model: ViewModel, redraw: Callable[[], None]) -> None:
-        super().__init__("viewer", namespace=namespace)
-        self._redraw = redraw
-        for topic, name, callback in (
-            ("intent/posterior", "Posterior", model.on_posterior),
-            ("intent/decision", "Decision", model.on_decision),
-            ("sim/truth", "Decision", model.on_truth),
-            ("cues/speech", "Speech", model.on_speech),
-        ):
-            self.create_subscription(message_type(f"fusion_msgs/{name}"), topic, callback, 10)
-
-    def step(self, now: float) -> float:
-        self._redraw()
-        return inf
+from fusion_nodes.sim import CONFIGS
 
 
 def main(running: Callable[[], bool]) -> None:
+    options = _options()
+    extras = [name for name in CONFIGS if getattr(options, name)]
+    # A namespace of its own keeps simulated decisions from a real robot on this machine.
+    namespace = f"/demo_{os.getpid()}"
+    shared = [
+        "-r",
+        f"__ns:={namespace}",
+        "--log-level",
+        "error",
+        "-p",
+        f"intent:rule:={options.rule}",
+        "-p",
+        f"sim:seed:={options.seed}",
+    ]
+    for name in extras:
+        shared += [
+            "--params-file",
+            f"{get_package_share_directory('fusion_nodes')}/config/{CONFIGS[name]}",
+        ]
+    with ros([]), ExitStack() as stack:
+        nodes = [
+            stack.enter_context(_process(f"{name}_node", shared))
+            for name in ("intent", *extras, "sim")
+        ]
+        end = monotonic() + options.duration
+
+        def showing() -> bool:
+            return running() and monotonic() < end and all(node.poll() is None for node in nodes)
+
+        model = watch(
+            namespace,
+            f"A simulated person asks for things, under {namespace}. Ctrl-C ends it.",
+            showing,
+        )
+        if any(node.poll() for node in nodes):
+            raise BadInput("a node stopped early. Its error is above.")
+    print(f"\n{model.score}")
+
+
+def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./run demo", description="A simulated person asks for things."
     )
@@ -44,35 +68,20 @@ def main(running: Callable[[], bool]) -> None:
     parser.add_argument(
         "--rule", choices=[name for name in RULES if name != "povm"], default="bayes"
     )
-    options = parser.parse_args()
+    parser.add_argument("--rps", action="store_true", help="the robot's head follows the person")
+    parser.add_argument("--identity", action="store_true", help="only the owner may command")
+    options = parser.parse_args(
+        [f"--{each[:-6]}" if each.endswith(":=true") else each for each in sys.argv[1:]]
+    )
     if not options.duration > 0:
         parser.error("--duration must be above 0")
-
-    # A namespace of its own keeps simulated decisions from a real robot on this machine.
-    namespace, model = f"/demo_{os.getpid()}", ViewModel()
-    title = f"A simulated person asks for things. Topics are under {namespace}. Ctrl-C ends it."
-    with ros([]), ExitStack() as stack:
-        nodes = [
-            stack.enter_context(_process("intent_node", namespace, f"rule:={options.rule}")),
-            stack.enter_context(_process("sim_node", namespace, f"seed:={options.seed}")),
-        ]
-        redraw = stack.enter_context(terminal(model, title, ("speech", "gaze", "pointing")))
-        end = monotonic() + options.duration
-
-        def showing() -> bool:
-            return running() and monotonic() < end and all(node.poll() is None for node in nodes)
-
-        spin(Viewer(namespace, model, redraw), showing)
-        if any(node.poll() for node in nodes):
-            raise BadInput("a node stopped early. Its error is above.")
-    print(f"\n{model.score}")
+    return options
 
 
 @contextmanager
-def _process(executable: str, namespace: str, parameter: str) -> Iterator[subprocess.Popen[bytes]]:
+def _process(executable: str, arguments: list[str]) -> Iterator[subprocess.Popen[bytes]]:
     code = f"from fusion_nodes.ros.executables import {executable}; {executable}()"
-    arguments = ["--ros-args", "-r", f"__ns:={namespace}", "-p", parameter, "--log-level", "error"]
-    with subprocess.Popen([sys.executable, "-c", code, *arguments]) as process:
+    with subprocess.Popen([sys.executable, "-c", code, "--ros-args", *arguments]) as process:
         try:
             yield process
         finally:

@@ -1,5 +1,6 @@
 """Each source's health, on /diagnostics and in the log."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from time import monotonic
@@ -30,8 +31,14 @@ Extras = Callable[[float], Mapping[str, tuple[str, Mapping[str, str]]]]
 
 class Diagnostics:
     def __init__(
-        self, node: Node, inputs: Mapping[str, Watched], complaints: Sequence[str], extras: Extras
+        self,
+        node: Node,
+        shed: Counter[str],
+        inputs: Mapping[str, Watched],
+        complaints: Sequence[str],
+        extras: Extras,
     ) -> None:
+        self._shed = shed
         self._node, self._extras, self._complaints = node, extras, complaints
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._name = node.get_fully_qualified_name().lstrip("/")
@@ -49,6 +56,9 @@ class Diagnostics:
         if wall < self._due:
             return
         self._due = wall + _PERIOD
+        for each in self._inputs.values():
+            if count := self._shed.pop(each.place, 0):
+                each.health.shed(count, now)
         statuses = [self._status(name, now) for name in self._inputs]
         statuses.append(self._make("parameters", " ".join(self._complaints), {}))
         statuses += [self._make(name, *report) for name, report in self._extras(now).items()]

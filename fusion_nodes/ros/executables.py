@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from collections.abc import Callable
 from importlib import import_module
 from types import FrameType
 
@@ -51,7 +50,8 @@ def _run(name: str) -> None:
         signal.signal(each, stop)
     use_one_maths_thread()
     try:
-        _load(name)(lambda: not stopping)
+        require_ros()
+        import_module(f"fusion_nodes.ros.{name}").main(lambda: not stopping)
     except BadInput as error:
         sys.exit(f"{name}: {error}")
     except ModuleNotFoundError as error:
@@ -62,10 +62,9 @@ def _run(name: str) -> None:
             signal.signal(each, signal.SIG_IGN)
 
 
-def _load(name: str) -> Callable[[Callable[[], bool]], None]:
+def require_ros() -> None:
     for module in ("rclpy", "fusion_msgs.msg._posterior"):
         try:
             import_module(module)
         except ImportError:
             raise BadInput(_FIXES[module.partition(".")[0]]) from None
-    return import_module(f"fusion_nodes.ros.{name}").main

@@ -66,7 +66,7 @@ class IdentityNode(SteppedNode):
         if self._engine.judge.name == "uncalibrated":
             self.get_logger().warning("With no `calibration` or `model`, nobody can be authorised.")
         self._diagnostics = Diagnostics(
-            self, watched, self.settings.complaints, self._gallery_status
+            self, bus.shed, watched, self.settings.complaints, self._gallery_status
         )
 
     def step(self, now: float) -> float:

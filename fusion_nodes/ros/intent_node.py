@@ -32,9 +32,8 @@ class IntentNode(SteppedNode):
         super().__init__("intent")
         self.settings = LiveSettings(self, _build)
         self._engine = Engine(self.settings.current)
-        self._intake = Intake(
-            self._engine, NodeBus(self, lambda: self._engine.settings.tf.tolerance)
-        )
+        bus = NodeBus(self, lambda: self._engine.settings.tf.tolerance)
+        self._intake = Intake(self._engine, bus)
         self._posteriors = self.publisher("fusion_msgs/Posterior", "intent/posterior")
         self._decisions = self.publisher("fusion_msgs/Decision", "intent/decision")
         self._targets = self.publisher("geometry_msgs/PoseStamped", "intent/target")
@@ -49,12 +48,12 @@ class IntentNode(SteppedNode):
                 each.place,
                 each.name,
                 each.health,
-                each.settings.kind == "speech" or getattr(each.settings, "answers", False),
+                each.is_occasional,
             )
             for name, each in self._intake.inputs.items()
         }
         self._diagnostics = Diagnostics(
-            self, watched, self.settings.complaints, self._people_status
+            self, bus.shed, watched, self.settings.complaints, self._people_status
         )
 
     def step(self, now: float) -> float:

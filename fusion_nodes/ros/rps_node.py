@@ -66,7 +66,7 @@ class RpsNode(SteppedNode):
         )
         self.create_service(SetBool, "rps/enable", self._on_enable)
         self._diagnostics = Diagnostics(
-            self, watched, self.settings.complaints, self._actuator_status
+            self, bus.shed, watched, self.settings.complaints, self._actuator_status
         )
         self._was_enabled = False
 

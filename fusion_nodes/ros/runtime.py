@@ -1,5 +1,6 @@
 """What every node shares: start-up, the loop and message types."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -31,8 +32,11 @@ MESSAGES = Messages(message_type)
 class SteppedNode(Node):
     """Works after each callback and at the times that it names, with no polling timer."""
 
+    announces = True
+
     def now(self) -> float:
-        return self.get_clock().now().nanoseconds * 1e-9
+        # The clock's own now() builds two Time objects, which is slow for every message.
+        return self.get_clock().handle.get_now().nanoseconds * 1e-9
 
     def publisher(self, type_name: str, topic: str, depth: int = 100) -> Any:
         # Durability cannot be overridden: a latched COMMIT would be obeyed by whoever starts next.
@@ -60,6 +64,14 @@ def ros(arguments: Sequence[str] | None = None) -> Iterator[None]:
         rclpy.try_shutdown()
 
 
+def checked_namespace(given: str) -> str:
+    """With its first slash and no last one, so that the root is empty."""
+    namespace = f"/{given.strip('/')}".rstrip("/")
+    if not re.fullmatch(r"(/[A-Za-z_]\w*)*", namespace, re.ASCII):
+        raise BadInput(f"'{given}' cannot be a namespace. Use letters, digits, _ and /.")
+    return namespace
+
+
 @contextmanager
 def checking_topic(topic: str) -> Iterator[None]:
     """Around the making of a publisher or a subscription whose topic or QoS a user chose."""
@@ -79,6 +91,8 @@ def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "e
     """One thread. A bare `EventsExecutor.spin()` can hang, so this loops over `spin_once`."""
     executor = _executor(executor_name)
     executor.add_node(node)
+    if node.announces:
+        node.get_logger().info("Ready.")
     try:
         while running():
             now = node.now()

@@ -1,17 +1,27 @@
-"""Writes docs/parameters.md from the declarations."""
+"""Writes the reference pages in docs/, from the declarations and the message files."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from fusion_nodes.inputs import INPUTS
 from fusion_nodes.settings.declare import Spec, specs_of
-from fusion_nodes.settings.intent import GROUPS, USUAL_ACTIONS, Action, Settings
+from fusion_nodes.settings.identity import Biometric, IdentitySettings, ThemisTraining
+from fusion_nodes.settings.intent import GROUPS, USUAL_ACTIONS, Action, Publishing, Settings
+from fusion_nodes.settings.rps import (
+    Limits,
+    RpsSettings,
+    RpsTraining,
+    StreamInput,
+    Trajectory,
+    Twist,
+)
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.settings.sources import KINDS, POINTING, Source
 
 _INTRODUCTION = """# Parameters
 
-<!-- Generated: ./run exec python -m fusion_nodes.settings.reference > docs/parameters.md -->
+<!-- Generated: ./run exec python -m fusion_nodes.settings.reference -->
 
 Set these in a parameter file, with `ros2 param set`, or offline with `--set NAME=VALUE`. Those
 marked * are read-only after start; the others take effect at once. A bad value is refused with the
@@ -21,10 +31,7 @@ stops. Write an empty list as `[""]`, because ROS cannot tell the type of `[]`.
 
 
 def parameter_page() -> str:
-    general = dict(specs_of(Settings))
-    for prefix, group in GROUPS.items():
-        if prefix != "words":
-            general |= {f"{prefix}.{name}": spec for name, spec in specs_of(group).items()}
+    general = _flat(Settings, {name: each for name, each in GROUPS.items() if name != "words"})
     common = specs_of(Source)
     sections = [
         _table("Intent node", general),
@@ -54,9 +61,36 @@ def parameter_page() -> str:
             + ".",
         ),
         _table("Words", specs_of(GROUPS["words"]), "words.", GROUPS["words"].__doc__ or ""),
+        _table(
+            "Identity node",
+            _flat(IdentitySettings, {"posterior": Publishing, "<modality>": Biometric}),
+            note="Its posteriors default to 10 Hz, with a heartbeat of 0.5 s.",
+        ),
+        _table(
+            "RPS node",
+            _flat(
+                RpsSettings,
+                {
+                    "<modality>": StreamInput,
+                    "control.<name>": Limits,
+                    "twist": Twist,
+                    "trajectory": Trajectory,
+                },
+            ),
+        ),
+        _table("fusion rps train", specs_of(RpsTraining)),
+        _table("fusion identity train", specs_of(ThemisTraining)),
         _table("Simulator", specs_of(SimSettings)),
     ]
     return "\n".join([_INTRODUCTION, *sections])
+
+
+def _flat(top: type, groups: Mapping[str, type]) -> dict[str, Spec]:
+    return specs_of(top) | {
+        f"{prefix}.{name}": spec
+        for prefix, group in groups.items()
+        for name, spec in specs_of(group).items()
+    }
 
 
 def _without(specs: Mapping[str, Spec], common: Mapping[str, Spec]) -> dict[str, Spec]:
@@ -87,5 +121,14 @@ def _shown(value: Any) -> str:
     return ", ".join(value) if isinstance(value, tuple) else str(value).lower()
 
 
+def message_page(package: Path) -> str:
+    sections = ["# Messages\n\n<!-- Generated, with parameters.md. -->\n"]
+    for path in [*sorted(package.glob("msg/*")), *sorted(package.glob("srv/*"))]:
+        about, _, fields = path.read_text().partition("\n\n")
+        sections.append(f"## {path.stem}\n\n{about.lstrip('# ')}\n\n```text\n{fields}```\n")
+    return "\n".join(sections)
+
+
 if __name__ == "__main__":
-    print(parameter_page(), end="")
+    Path("docs/parameters.md").write_text(parameter_page())
+    Path("docs/messages.md").write_text(message_page(Path("fusion_msgs")))

@@ -173,7 +173,7 @@ class RpsTraining:
     noise: float = setting(0.1, "Added to inputs in training, in standard deviations.", (0, 2))
     mirror: bool = setting(True, "Whether to train on negated copies too, flagged as such.")
     encoder_epochs: int = setting(20, "The most epochs of the alternating scheme.", (1, 10_000))
-    mapper_epochs: int = setting(80, "Epochs of the mapper. The best is kept.", (1, 10_000))
+    mapper_epochs: int = setting(240, "Epochs of the mapper.", (1, 10_000))
     patience: int = setting(
         15, "The alternating scheme stops after this many idle epochs.", (1, 10_000)
     )

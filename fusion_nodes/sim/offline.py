@@ -22,7 +22,9 @@ def converse(
                 yield now, "truth", item
             else:
                 yield now, "cue", item
-                with suppress(BadInput):  # as in the node, a cue that comes too late is dropped
+                with suppress(
+                    BadInput
+                ):  # as in the node: one that is too late, or for another node
                     engine.add(item, now)
         for result in engine.advance(now):
             yield now, "result", result

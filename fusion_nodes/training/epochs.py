@@ -40,8 +40,12 @@ class Trainer:
         train: Callable[[], None],
         validate: Callable[[], float],
         patience: float = inf,
+        slack: float = 0.0,
     ) -> None:
-        """Leaves the network with the weights that had the least validation loss."""
+        """Leaves the network with the last weights whose validation loss was near the least.
+
+        A few people's loss is noisy, so with some `slack` it only guards against overfitting.
+        """
         self._stage += 1
         first, least, best_epoch, best = 0, inf, -1, self._weights()
         rates = [optimiser.defaults["lr"] for optimiser in optimisers]
@@ -70,8 +74,8 @@ class Trainer:
             self.network.eval()
             with torch.no_grad():
                 loss = validate()
-            if loss < least:
-                least, best_epoch, best = loss, epoch, self._weights()
+            if loss < least * (1 + slack):
+                least, best_epoch, best = min(loss, least), epoch, self._weights()
             if monotonic() - saved >= _SAVE_PERIOD:
                 saved = monotonic()
                 self._save(

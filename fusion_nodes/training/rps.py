@@ -87,6 +87,7 @@ class RpsTrainer:
                 settings.mapper_epochs,
                 lambda: self._map(mapper),
                 lambda: float((self.errors() / network.control_scale).mean()),
+                slack=0.15,
             )
         return network
 

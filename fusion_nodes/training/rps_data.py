@@ -14,7 +14,7 @@ from fusion_nodes.rps.sampler import Recording, Streams, steps, usual_interval
 from fusion_nodes.settings.rps import RpsTraining
 from fusion_nodes.sim import SIMULATED
 
-_VALIDATION = 0.15
+_VALIDATION = 0.1
 _SHORTEST_PERIOD = 0.01  # s
 
 

@@ -1,13 +1,20 @@
-"""What a viewer shows, gathered from messages."""
+"""What the demo, the monitor and the rqt plugin show, gathered from messages."""
 
 from collections import deque
+from collections.abc import Callable
+from math import degrees
 from typing import Any, NamedTuple
 
+from fusion_nodes.inputs.base import seconds
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.view.score import Score
 from fusion_nodes.view.text import printable
 
+NONE_OF_THESE = "none of these"
+HISTORY = 15.0  # s
+
 _MAX_BARS = 8
+_LINGER = 1.5  # s for which one person stays in view after their last posterior
 
 
 class Line(NamedTuple):
@@ -22,31 +29,41 @@ class Bar(NamedTuple):
     cues: dict[str, float]
 
 
+class SourceHealth(NamedTuple):
+    name: str
+    problem: str
+    figures: str
+
+
 class ViewModel:
-    def __init__(self) -> None:
+    def __init__(self, node: str = "intent") -> None:
+        """`node` is the intent node's full name, without the first slash."""
         self.posterior: Any = None
+        self.history: deque[tuple[float, dict[str, float]]] = deque(maxlen=1000)
         self.lines: deque[Line] = deque(maxlen=200)
+        self.last_decision: Line | None = None
+        self.health: list[SourceHealth] = []
+        self.sources: list[str] = []
+        self.head = ""
         self.score = Score()
-        self._said = ""
+        self._node, self._said, self._knows_truth = node, "", False
 
-    def on_posterior(self, message: Any) -> None:
-        self.posterior = message
+    def subscriptions(self) -> list[tuple[str, str, Callable[[Any], None]]]:
+        """Topics, types and callbacks."""
+        return [
+            ("intent/posterior", "fusion_msgs/Posterior", self._on_posterior),
+            ("intent/decision", "fusion_msgs/Decision", self._on_decision),
+            ("/diagnostics", "diagnostic_msgs/DiagnosticArray", self._on_diagnostics),
+            ("sim/truth", "fusion_msgs/Decision", self._on_truth),
+            ("sim/head", "sensor_msgs/JointState", self._on_head),
+        ]
 
-    def on_truth(self, message: Any) -> None:
-        self.score.expect(message)
-        self._said = message.transcript
-        self._add("said", f'"{message.transcript}"')
-
-    def on_speech(self, message: Any) -> None:
-        if message.transcripts and message.transcripts[0] != self._said:
-            self._add("heard", f'"{message.transcripts[0]}"')
-        self._said = ""
-
-    def on_decision(self, message: Any) -> None:
-        text = message.reason
-        if message.kind == Kind.COMMIT:
-            text = f"{message.action} {message.target} ({message.confidence:.2f})"
-        self._add(Kind(message.kind).name, text, self.score.judge(message))
+    @property
+    def title(self) -> str:
+        shown = self.posterior
+        if shown is None:
+            return "waiting for intent/posterior"
+        return printable(f"belief{' of ' + shown.person if shown.person else ''} ({shown.rule})")
 
     def bars(self) -> list[Bar]:
         """The likeliest hypotheses in a steady order, and "none of these" last."""
@@ -62,7 +79,68 @@ class ViewModel:
             )
             for at in sorted(ranked[:_MAX_BARS])
         ]
-        return [*bars, Bar("none of these", shown.unknown, {})]
+        return [*bars, Bar(NONE_OF_THESE, shown.unknown, {})]
+
+    def _on_posterior(self, message: Any) -> None:
+        """Follows one person, until another asks for something or has cues when they have none."""
+        shown, now = self.posterior, seconds(message.header.stamp)
+        if shown and shown.person != message.person:
+            is_current = 0 <= now - seconds(shown.header.stamp) < _LINGER
+            if is_current and (bool(message.request_id), bool(message.cues)) <= (
+                bool(shown.request_id),
+                bool(shown.cues),
+            ):
+                return
+        self.posterior = message
+        self.sources += [
+            cue.source
+            for cue in message.cues
+            if cue.source not in self.sources and cue.source.isidentifier()
+        ]
+        self.history.append((now, {bar.name: bar.probability for bar in self.bars()}))
+        while not 0 <= now - self.history[0][0] <= HISTORY:
+            self.history.popleft()
+
+    def _on_truth(self, message: Any) -> None:
+        self.score.expect(message)
+        self._said, self._knows_truth = message.transcript, True
+        self._add(
+            "said",
+            f'"{message.transcript}"' + (f", by {message.identity}" if message.identity else ""),
+        )
+
+    def _on_decision(self, message: Any) -> None:
+        if message.transcript and message.transcript != self._said:
+            self._add("heard", f'"{message.transcript}"')
+        text = message.reason
+        if message.kind == Kind.COMMIT:
+            asker = f" for {message.identity}" if message.identity else ""
+            deed = f"{message.action} {message.target}".strip()
+            text = f"{deed}{asker} ({message.confidence:.2f}). {text}"
+        self._add(
+            Kind(message.kind).name, text, self.score.judge(message) if self._knows_truth else ""
+        )
+        self.last_decision = self.lines[-1]
+
+    def _on_diagnostics(self, message: Any) -> None:
+        own = [each for each in message.status if each.hardware_id == self._node]
+        if own:
+            self.health = []
+        for status in own:
+            values = {each.key: each.value for each in status.values}
+            problem = "" if status.message == "OK" else printable(status.message)
+            figures = "{rate} Hz, {drops} dropped".format_map(values) if "rate" in values else ""
+            if problem or figures:
+                self.health.append(
+                    SourceHealth(printable(status.name.partition(": ")[2]), problem, figures)
+                )
+
+    def _on_head(self, message: Any) -> None:
+        pan, tilt, wanted_pan, wanted_tilt = map(degrees, message.position)
+        self.head = (
+            f"RPS head: pan {pan:+3.0f}, tilt {tilt:+3.0f} degrees; "
+            f"the person attends to {wanted_pan:+3.0f}, {wanted_tilt:+3.0f}"
+        )
 
     def _add(self, tag: str, text: str, verdict: str = "") -> None:
         self.lines.append(Line(tag, printable(text), printable(verdict)))

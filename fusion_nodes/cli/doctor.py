@@ -1,0 +1,49 @@
+"""fusion doctor: a bag or the running system, checked against a parameter file."""
+
+from argparse import Namespace
+
+from fusion_nodes.cli.common import progress, settings_from
+from fusion_nodes.errors import BadInput
+from fusion_nodes.intent.checkup import Checkup, single_topics
+from fusion_nodes.intent.engine import Engine
+from fusion_nodes.intent.intake import Intake
+from fusion_nodes.ros.executables import require_ros
+from fusion_nodes.settings.intent import Settings
+from fusion_nodes.view.text import printable
+
+
+def run(options: Namespace) -> int:
+    settings = settings_from(options)
+    if options.bag:
+        findings = _check_bag(options, settings)
+    else:
+        if not 1 <= options.duration <= 3600:
+            raise BadInput("--duration must be from 1 to 3600 seconds.")
+        require_ros()
+        from fusion_nodes.ros.checkup import check_system
+
+        findings = check_system(settings, options.namespace, options.duration)
+    print(*map(printable, findings or ["No problem was found."]), sep="\n")
+    return int(bool(findings))
+
+
+def _check_bag(options: Namespace, settings: Settings) -> list[str]:
+    from fusion_nodes.bags.bus import BagBus
+    from fusion_nodes.bags.reader import open_bag
+    from fusion_nodes.bags.replay import replay
+
+    with open_bag(options.bag) as bag:
+        bus = BagBus(bag, options.namespace, settings.tf.tolerance)
+        resolved = {name: bus.resolve(topic) for name, topic in single_topics(settings).items()}
+        checkup = Checkup(
+            settings, {topic: each.msgtype for topic, each in bag.connections.items()}, resolved
+        )
+        intake = Intake(Engine(checkup.settings), bus, checkup.on_event)
+        for _ in replay(
+            progress(bag.messages(bus.wants), bag.count(bus.wants), "messages"), bus, intake
+        ):
+            pass
+    checkup.conclude(intake)
+    return checkup.findings + (
+        ["bag: it is truncated or damaged. Stop the recorder with Ctrl-C."] if bag.damage else []
+    )

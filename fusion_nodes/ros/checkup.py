@@ -1,0 +1,84 @@
+"""A checkup of the running system."""
+
+from collections.abc import Iterator
+from math import inf
+from time import monotonic
+
+from rclpy.parameter import Parameter
+from rclpy.qos import QoSCompatibility, qos_check_compatible
+
+from fusion_nodes.intent.checkup import Checkup, single_topics
+from fusion_nodes.intent.engine import Engine
+from fusion_nodes.intent.intake import Intake
+from fusion_nodes.ros.bus import NodeBus
+from fusion_nodes.ros.runtime import SteppedNode, checked_namespace, ros, spin
+from fusion_nodes.settings.intent import Settings
+
+_DISCOVERY = 3.0  # s
+
+
+class _Doctor(SteppedNode):
+    announces = False
+
+    def __init__(self, settings: Settings, namespace: str) -> None:
+        super().__init__("doctor", namespace=namespace)
+        self._settings, self._begins = settings, monotonic() + _DISCOVERY
+        self._bus = NodeBus(self, lambda: settings.tf.tolerance)
+        self._running: tuple[Checkup, Intake] | None = None
+        self.findings: list[str] = []
+
+    def step(self, now: float) -> float:
+        if self._running:
+            self._running[1].advance(now)
+            return self._running[1].due
+        if self.count_publishers("/clock") and not self.get_parameter("use_sim_time").value:
+            self.set_parameters([Parameter("use_sim_time", value=True)])
+        if monotonic() >= self._begins:
+            names = [topic for topic, _ in self.get_topic_names_and_types()]
+            topics = {
+                topic: each.topic_type
+                for topic in names
+                for each in self.get_publishers_info_by_topic(topic)
+            }
+            resolved = {
+                name: self.resolve_topic_name(topic)
+                for name, topic in single_topics(self._settings).items()
+            }
+            checkup = Checkup(self._settings, topics, resolved)
+            checkup.findings += self._qos_findings(resolved)
+            self._running = checkup, Intake(Engine(checkup.settings), self._bus, checkup.on_event)
+        return inf
+
+    def finish(self) -> None:
+        if self._running:
+            self._running[0].conclude(self._running[1])
+            self.findings = self._running[0].findings
+        if not self.count_publishers(self.resolve_topic_name("intent/posterior")):
+            self.findings.append(
+                "intent: the node is not running here. Launch it, or give --namespace."
+            )
+
+    def _qos_findings(self, resolved: dict[str, str]) -> Iterator[str]:
+        for name, topic in resolved.items():
+            ears = [
+                each.qos_profile
+                for each in self.get_subscriptions_info_by_topic(topic)
+                if each.node_name == "intent"
+            ]
+            for publisher in self.get_publishers_info_by_topic(topic) if ears else ():
+                verdicts = [qos_check_compatible(publisher.qos_profile, each) for each in ears]
+                if all(verdict == QoSCompatibility.ERROR for verdict, _ in verdicts):
+                    yield (
+                        f"{name}: the intent node's QoS cannot hear {publisher.node_name}. "
+                        f"Remove the qos_overrides for {topic}."
+                    )
+
+
+def check_system(settings: Settings, namespace: str, duration: float) -> list[str]:
+    with ros([]):
+        doctor, end = (
+            _Doctor(settings, checked_namespace(namespace)),
+            monotonic() + _DISCOVERY + duration,
+        )
+        spin(doctor, lambda: monotonic() < end)
+    return doctor.findings

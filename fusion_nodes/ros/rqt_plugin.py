@@ -1,0 +1,84 @@
+"""The rqt plugin: watches the intent node, sets its rule, and saves its parameters."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from python_qt_binding.QtCore import QTimer
+from python_qt_binding.QtWidgets import QFileDialog
+from rclpy.parameter import Parameter, parameter_value_to_python
+from rclpy.parameter_client import AsyncParameterClient
+from rqt_gui_py.plugin import Plugin
+
+from fusion_nodes.errors import BadInput
+from fusion_nodes.files.atomic import atomically
+from fusion_nodes.files.parameter_file import parameter_text
+from fusion_nodes.ros.rqt_panel import Panel
+from fusion_nodes.ros.runtime import message_type
+from fusion_nodes.view.model import ViewModel
+
+
+class IntentPlugin(Plugin):
+    def __init__(self, context: Any) -> None:
+        super().__init__(context)
+        self._node = node = context.node
+        name = node.resolve_topic_name("intent")
+        model = ViewModel(name.lstrip("/"))
+        # rqt spins the node in another thread, so whatever it hears is queued for this one.
+        self._inbox: deque[Callable[[], None]] = deque(maxlen=1000)
+        self._subscriptions = [
+            node.create_subscription(message_type(kind), topic, partial(self._queue, callback), 10)
+            for topic, kind, callback in model.subscriptions()
+        ]
+        self._parameters = AsyncParameterClient(node, name)
+        self.panel = Panel(model)
+        self.panel.rule.textActivated.connect(self._set_rule)
+        self.panel.save.clicked.connect(self._ask_where)
+        context.add_widget(self.panel)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._refresh)
+        self._timer.start(66)
+
+    def shutdown_plugin(self) -> None:
+        self._timer.stop()
+        for each in self._subscriptions:
+            self._node.destroy_subscription(each)
+
+    def save_to(self, path: str) -> None:
+        def write(names: list[str], response: Any) -> None:
+            values = dict(zip(names, map(parameter_value_to_python, response.values), strict=True))
+            try:
+                with atomically(path) as draft:
+                    draft.write_text(parameter_text("intent", values, "Saved from rqt."), "utf-8")
+                self.panel.notice.setText(f"Saved {path}")
+            except BadInput as error:
+                self.panel.notice.setText(str(error))
+
+        def fetch(response: Any) -> None:
+            names = list(response.result.names)
+            self._then(self._parameters.get_parameters(names), partial(write, names))
+
+        self._then(self._parameters.list_parameters(), fetch)
+
+    def _queue(self, callback: Callable[[Any], None], message: Any) -> None:
+        self._inbox.append(partial(callback, message))
+
+    def _then(self, future: Any, callback: Callable[[Any], None]) -> None:
+        self.panel.notice.setText("Waiting for the intent node...")
+        future.add_done_callback(lambda done: self._queue(callback, done.result()))
+
+    def _refresh(self) -> None:
+        while self._inbox:
+            self._inbox.popleft()()
+        self.panel.refresh()
+
+    def _set_rule(self, rule: str) -> None:
+        asked = self._parameters.set_parameters([Parameter("rule", value=rule)])
+        self._then(asked, lambda response: self.panel.notice.setText(response.results[0].reason))
+
+    def _ask_where(self) -> None:
+        if path := QFileDialog.getSaveFileName(
+            self.panel, "Save parameters", "intent.yaml", "YAML (*.yaml)"
+        )[0]:
+            self.save_to(path)

@@ -1,0 +1,83 @@
+"""The doctor, the monitor, the timeline and the rqt plugin."""
+
+import os
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from helpers import fusion
+
+from fusion_nodes import load_settings
+
+
+def test_a_healthy_bag(capsys, bags):
+    assert fusion(capsys, "doctor", bags / "mcap")[:2] == (0, "No problem was found.\n")
+
+
+@pytest.mark.parametrize(
+    ("setting", "fix"),
+    [
+        ("gaze.topic=/eyes", "Set gaze.topic to one of: /cues/gaze"),
+        ("gaze.type=PoseStamped", "Set gaze.type"),
+        ("gaze.offset=-1", "set gaze.offset to 0.0"),
+        ("frame=odom", "Its frame is 'base_link', not 'odom'"),
+        ("speech.scale=log", "Set speech.scale to probability"),
+    ],
+)
+def test_each_finding_has_its_fix(capsys, bags, setting, fix):
+    status, output, _ = fusion(capsys, "doctor", bags / "mcap", "--set", setting)
+    assert status == 1 and fix in output
+
+
+def test_the_timeline_explains_each_decision(capsys, bags, tmp_path):
+    output = fusion(capsys, "replay", bags / "mcap", "--report", tmp_path / "r.html")[1]
+    page = (tmp_path / "r.html").read_text()
+    assert page.count("<svg") == len(output.splitlines()) > 5 and "its words arrive" in page
+
+
+def command(*arguments):
+    return subprocess.run(
+        [sys.executable, "-m", "fusion_nodes.cli.main", *arguments], capture_output=True, text=True
+    )
+
+
+def test_the_doctor_and_the_monitor_on_a_running_system(robot):
+    from rclpy.qos import qos_profile_sensor_data
+
+    robot.start(f"qos_overrides.{robot.namespace}/cues/gaze.subscription.reliability:=reliable")
+    robot.start("speech_delay:=0.1", executable="sim_node", wait=False)
+    robot.node.create_publisher(robot.type("fusion_msgs/Ray"), "cues/gaze", qos_profile_sensor_data)
+    found = command("doctor", "--namespace", robot.namespace, "--duration", "2")
+    assert found.returncode == 1 and [line[:41] for line in found.stdout.splitlines()] == [
+        "gaze: the intent node's QoS cannot hear t"
+    ]
+    watched = command("monitor", "--namespace", robot.namespace, "--duration", "12")
+    assert watched.returncode == 0 and ("COMMIT" in watched.stdout or "CLARIFY" in watched.stdout)
+
+
+def test_the_rqt_plugin_sets_the_rule_and_saves_a_file_that_launches(robot, tmp_path):
+    pytest.importorskip("rqt_gui_py.plugin", reason="rqt is absent; source a ROS 2 that has it")
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from python_qt_binding.QtWidgets import QApplication
+    from qt_gui.plugin_context import PluginContext
+
+    from fusion_nodes.ros.rqt_plugin import IntentPlugin
+
+    application, context = QApplication([]), PluginContext(SimpleNamespace(add_widget=id))
+    context.node, context.add_widget = robot.node, lambda widget: widget.show()
+    node, plugin, path = (
+        robot.start("gaze.kappa:=77", "hypotheses:=[tea]"),
+        IntentPlugin(context),
+        tmp_path / "saved.yaml",
+    )
+    robot.spin(1)
+    plugin.panel.rule.textActivated.emit("quantum")
+    robot.until(lambda: application.processEvents() or plugin.panel.rule.currentText() == "quantum")
+    plugin.save_to(str(path))
+    robot.until(lambda: application.processEvents() or path.exists())
+    plugin.shutdown_plugin()
+    assert load_settings(path).source["gaze"].kappa == 77
+    robot.stop(node)
+    robot.start(file=path)
+    assert robot.posteriors[-1].rule == "quantum" and robot.status("parameters")["message"] == "OK"
