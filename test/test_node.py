@@ -133,10 +133,17 @@ def test_slips_in_the_file_and_silent_topics_are_reported(robot, tmp_path):
     robot.until(lambda: f"Silent so far: {robot.namespace}/cues/objects" in robot.log)
 
 
-@pytest.mark.parametrize("bad", ["rule:=magic", "gaze.topic:='no spaces'", "sources:=[head]"])
-def test_a_bad_setting_stops_start_up_with_its_name(robot, bad):
+@pytest.mark.parametrize(
+    ("bad", "named"),
+    [
+        ("rule:=magic", "rule"),
+        ("gaze.topic:='no spaces'", "gaze: 'no spaces' cannot be a topic"),
+        ("sources:=[head]", "head.type"),
+    ],
+)
+def test_a_bad_setting_stops_start_up_with_its_name(robot, bad, named):
     assert robot.start(bad, wait=False).wait(30) == 1
-    assert bad.partition(":")[0].replace("sources", "head.type") in robot.log
+    assert named in robot.log
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -91,9 +91,10 @@ def test_bad_samples_cost_rps_and_identity_only_themselves(robot):
     )
     robot.start(executable="identity_node", file=ROOT / "config" / "sim_identity.yaml", wait=False)
     features, scores = robot.type("fusion_msgs/Features"), robot.type("fusion_msgs/Scores")
-    for values in ([], [nan] * 3, [1.0], [0.0] * 5000):
+    for sent, values in enumerate(([], [nan] * 3, [1.0], [0.0] * 5000), 1):
         robot.publish("cues/pointing", features(values=values))
-        robot.spin(0.05)
+        # The node queues only the newest sample, so each must be taken before the next.
+        robot.until(lambda sent=sent: robot.status("pointing", "rps")["drops"] == str(sent))
     for ids, values in (
         (["a"], [nan]),
         (["a", "a"], [0.5, 0.5]),

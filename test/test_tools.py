@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 from helpers import fusion
@@ -59,12 +58,12 @@ def test_the_doctor_and_the_monitor_on_a_running_system(robot):
 def test_the_rqt_plugin_sets_the_rule_and_saves_a_file_that_launches(robot, tmp_path):
     pytest.importorskip("rqt_gui_py.plugin", reason="rqt is absent; source a ROS 2 that has it")
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from python_qt_binding.QtCore import QObject
     from python_qt_binding.QtWidgets import QApplication
-    from qt_gui.plugin_context import PluginContext
 
     from fusion_nodes.ros.rqt_plugin import IntentPlugin
 
-    application, context = QApplication([]), PluginContext(SimpleNamespace(add_widget=id))
+    application, context = QApplication([]), QObject()
     context.node, context.add_widget = robot.node, lambda widget: widget.show()
     node, plugin, path = (
         robot.start("gaze.kappa:=77", "hypotheses:=[tea]"),

@@ -37,7 +37,9 @@ def make_parser() -> argparse.ArgumentParser:
         "--duration", metavar="S", type=float, default=5.0, help="how long to listen"
     )
     monitor = commands.add_parser("monitor", help="watch a running intent node")
-    monitor.add_argument("--duration", metavar="S", type=float, default=float("inf"))
+    monitor.add_argument(
+        "--duration", metavar="S", type=float, default=float("inf"), help="default: until Ctrl-C"
+    )
     for command in (doctor, monitor):
         command.add_argument("--namespace", default="", help="the intent node's")
 

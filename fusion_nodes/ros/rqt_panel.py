@@ -33,7 +33,7 @@ class _Chart(QWidget):
         painter, model = QPainter(self), self._model
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         bars, columns = model.bars(), [model.title, *model.sources]
-        self._assign_colours([bar.name for bar in bars])
+        self._assign_colours(sorted({name for _, chances in model.history for name in chances}))
         unit = (self.width() - _NAMES) / (len(columns) + 1)
         for column, heading in enumerate(columns):
             left, width = _NAMES + unit * (column + (column > 0)), unit * (1 + (column == 0)) - 8
@@ -73,7 +73,7 @@ class _Chart(QWidget):
             painter.drawPolyline(QPolygonF(points))
 
     def _assign_colours(self, names: list[str]) -> None:
-        """An object keeps its colour while it is shown."""
+        """An object keeps its colour while it is in the history, even through a dropout."""
         self._colours = {name: colour for name, colour in self._colours.items() if name in names}
         for name in names:
             free = [each for each in map(QColor, _PALETTE) if each not in self._colours.values()]

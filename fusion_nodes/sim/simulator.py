@@ -19,7 +19,6 @@ _PAUSE = 3.0  # s from a transcript to the next utterance
 _VISITORS = [
     (OWNER, True, True),
     ("a stranger", False, False),
-    (OWNER, True, True),
     ("a photo of the owner", True, False),
 ]
 _GLANCES = 0.85  # how often the person looks at what they ask for
@@ -110,6 +109,8 @@ class Simulator:
             )
         action = story.choices(list(phrases.OPENINGS), [6, 2, 1])[0]
         opening, turn = story.choice(phrases.OPENINGS[action]), story.random()
+        if self.settings.identity:
+            turn = 1.0  # visitors ask for what is there, so only who they are decides
         if turn < 0.1:
             self._say(story.choice(phrases.CHATTER), start)
             return
