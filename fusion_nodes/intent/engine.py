@@ -139,6 +139,10 @@ class Engine:
         return min(due, *map(self._closes, self._requests())) if self._parts else due
 
     @property
+    def rate_limit_ends(self) -> float:
+        return self._published + 1 / self.settings.posterior.rate
+
+    @property
     def busy(self) -> bool:
         """Whether a decision is still to come."""
         return bool(self._outbox or self._parts or self._dialogue.questions)

@@ -68,10 +68,14 @@ class NodeBus:
             self._why_no_frames = str(error)
             return
         for topic, qos, static in (("/tf", _hears_all(), False), ("/tf_static", _latched(), True)):
-            receive = partial(self._frames.receive, static=static)
+            receive = partial(self._on_transforms, static)
             node.create_subscription(
                 message_type("tf2_msgs/TFMessage"), topic, receive, qos, raw=True
             )
+
+    def _on_transforms(self, static: bool, raw: bytes) -> None:
+        self._node.received += 1
+        self._frames.receive(raw, static=static)
 
     def subscribe(
         self,
@@ -91,6 +95,7 @@ class NodeBus:
             """A topic gets a share of the CPU. What comes beyond that is not even decoded."""
             nonlocal free_at
             began = monotonic()
+            node.received += 1
             if began < free_at and not lossless:
                 self.shed[topic] += 1
                 return

@@ -38,7 +38,7 @@ class IntentNode(SteppedNode):
         self._decisions = self.publisher("fusion_msgs/Decision", "intent/decision")
         self._targets = self.publisher("geometry_msgs/PoseStamped", "intent/target")
         self._markers = self.publisher("visualization_msgs/MarkerArray", "intent/markers")
-        self._next_markers = -inf
+        self._next_markers, self._just_published = -inf, False
         topic = self._engine.settings.hri_intents
         self._intents = self.publisher("hri_actions_msgs/Intent", topic) if topic else None
         self.create_service(Trigger, "intent/request", self._on_request)
@@ -59,6 +59,7 @@ class IntentNode(SteppedNode):
     def step(self, now: float) -> float:
         self._engine.settings = self.settings.current
         results = self._intake.advance(now)
+        self._just_published = bool(results)
         for result in results:
             if isinstance(result, Decision):
                 self._publish_decision(result)
@@ -69,6 +70,11 @@ class IntentNode(SteppedNode):
             self._publish_markers([each for each in results if isinstance(each, Posterior)])
         self._diagnostics.step(now)
         return self._intake.due
+
+    def quiet_for(self, now: float) -> float:
+        if not self._just_published or self.get_clock().ros_time_is_active:
+            return 0.0  # a simulated clock may run at any speed
+        return self._engine.rate_limit_ends - now
 
     def _people_status(self, now: float) -> dict[str, tuple[str, dict[str, str]]]:
         if not (health := self._intake.people_health):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from time import sleep
 from typing import Any
 
 import rclpy
@@ -18,6 +19,8 @@ from fusion_nodes.outputs.messages import Messages
 from fusion_nodes.ros.optional import require
 
 _LONGEST_WAIT = 0.25  # s; bounds how long a signal can go unnoticed
+_LONGEST_REST = 0.03  # s; bounds how long a message, even "stop", lies unread
+_CATCH_UP = 0.003  # s, to read what came during a rest
 
 
 @cache
@@ -33,6 +36,7 @@ class SteppedNode(Node):
     """Works after each callback and at the times that it names, with no polling timer."""
 
     announces = True
+    received = 0  # messages so far
 
     def now(self) -> float:
         # The clock's own now() builds two Time objects, which is slow for every message.
@@ -47,6 +51,10 @@ class SteppedNode(Node):
     def step(self, now: float) -> float:
         """Does what is due, and gives the time at which it next must."""
         raise NotImplementedError
+
+    def quiet_for(self, now: float) -> float:
+        """Seconds in which its rate limit would hold back an answer anyway."""
+        return 0.0
 
     def finish(self) -> None:
         """Runs as the node stops, for whatever reason."""
@@ -94,9 +102,18 @@ def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "e
     if node.announces:
         node.get_logger().info("Ready.")
     try:
+        received = node.received
         while running():
             now = node.now()
             wait = node.step(now) - now
+            # Waking costs more than reading a message, so with no backlog it lets them gather.
+            if (
+                received == node.received
+                and (rest := min(wait, node.quiet_for(now)) - _CATCH_UP) > 0
+            ):
+                sleep(min(rest, _LONGEST_REST))
+                wait -= min(rest, _LONGEST_REST)
+            received = node.received
             executor.spin_once(timeout_sec=min(max(wait, 1e-4), _LONGEST_WAIT))
     finally:
         node.finish()
