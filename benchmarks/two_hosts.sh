@@ -36,7 +36,6 @@ ip netns exec "$robot" setsid -f sh -c \
   "sleep infinity | wirefilter -v '$link/hub:tap://wire' -d '$delay' -l '$loss'" &>/dev/null
 
 on "$robot" intent_node &>/dev/null &
-on "$sensors" sh -c 'sleep 3; exec sim_node' &>/dev/null &
-disown -a
-on "$sensors" fusion monitor --duration "$seconds"
+disown
+on "$sensors" sh -c "(sleep 3; exec sim_node) >/dev/null 2>&1 & exec fusion monitor --duration '$seconds'"
 echo "Packets that reached the robot: $(on "$robot" cat /sys/class/net/wire/statistics/rx_packets)"

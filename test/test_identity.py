@@ -277,3 +277,9 @@ def test_an_unattributed_request_authorises_nothing_among_several_people():
 def test_a_misspelt_list_of_who_may_command_is_fatal():
     with pytest.raises(BadInput, match=r"authorise\.people"):
         settings_with(authorize__people=["ann"])
+
+
+def test_spaces_in_a_name_do_not_decide_whether_a_pair_is_genuine(tmp_path):
+    path = tmp_path / "pairs.csv"
+    path.write_text("probe,reference,face\nAnn Lee,Ann\u00a0Lee,0.9\nAnn Lee,Bo,0.1\n", "utf-8")
+    assert read_pairs(path).genuine.tolist() == [True, False]

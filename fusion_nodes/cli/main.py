@@ -1,6 +1,7 @@
 """The entry point. A subcommand's code is imported only when it runs."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ from fusion_nodes.threads import use_one_maths_thread
 def main(arguments: Sequence[str] | None = None) -> int:
     options = make_parser().parse_args(arguments)
     use_one_maths_thread()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(50_000)  # trials are millions of small objects, and none is garbage
     try:
         status = import_module(f"fusion_nodes.cli.{options.command}").run(options)

@@ -13,4 +13,6 @@ def run(options: Namespace) -> None:
 
     end, namespace = monotonic() + options.duration, checked_namespace(options.namespace)
     with ros([]):
-        watch(namespace, f"{namespace}/intent. Ctrl-C ends it.", lambda: monotonic() < end)
+        model = watch(namespace, f"{namespace}/intent. Ctrl-C ends it.", lambda: monotonic() < end)
+    if model.knows_truth:
+        print(f"\n{model.score}")

@@ -36,7 +36,8 @@ def read_pairs(path: FilePath) -> Pairs:
     for line, cells in table.rows():
         if not (cells[probe] and cells[reference]):
             raise BadInput(f"{path}:{line}: name both the probe and the reference.")
-        names.append((cells[probe], cells[reference]))
+        # A non-breaking or doubled space must not turn a genuine pair into an impostor's.
+        names.append((" ".join(cells[probe].split()), " ".join(cells[reference].split())))
         scores.append(
             [table.number(cells, at, line) if cells[at] else np.nan for at in columns.values()]
         )

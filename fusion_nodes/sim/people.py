@@ -13,7 +13,7 @@ PAPER_SIZES = {"face": 64, "iris": 128, "voice": 64, "finger": 128}
 _TRAITS = 16  # dimensions of each modality that are about the person
 
 
-def embedding_arrays(people: int, samples: int, seed: int, noise: float = 0.72) -> dict[str, Any]:
+def embedding_arrays(people: int, samples: int, seed: int, noise: float = 0.74) -> dict[str, Any]:
     """As an embedding file. The extractors are the same for every seed, and the people are not."""
     world, random = np.random.default_rng(0), np.random.default_rng([1, seed])
     arrays: dict[str, Any] = {

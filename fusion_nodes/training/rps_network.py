@@ -134,7 +134,8 @@ class RpsNetwork(nn.Module):
         self, features: Tensor, mask: Tensor, resolvent: Tensor, state: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         """One step, as the node runs it."""
-        latent = resolvent @ self.encode(self.standardised(features))
+        # As a row, each layer exports to one fused operator instead of three.
+        latent = resolvent @ self.encode(self.standardised(features).view(1, -1)).view(-1)
         controls, state = self.mapped_step(latent, mask, state)
         return controls, latent, state
 

@@ -46,7 +46,7 @@ class ViewModel:
         self.sources: list[str] = []
         self.head = ""
         self.score = Score()
-        self._node, self._said, self._knows_truth = node, "", False
+        self._node, self._said, self.knows_truth = node, "", False
 
     def subscriptions(self) -> list[tuple[str, str, Callable[[Any], None]]]:
         """Topics, types and callbacks."""
@@ -103,7 +103,7 @@ class ViewModel:
 
     def _on_truth(self, message: Any) -> None:
         self.score.expect(message)
-        self._said, self._knows_truth = message.transcript, True
+        self._said, self.knows_truth = message.transcript, True
         self._add(
             "said",
             f'"{message.transcript}"' + (f", by {message.identity}" if message.identity else ""),
@@ -118,7 +118,7 @@ class ViewModel:
             deed = f"{message.action} {message.target}".strip()
             text = f"{deed}{asker} ({message.confidence:.2f}). {text}"
         self._add(
-            Kind(message.kind).name, text, self.score.judge(message) if self._knows_truth else ""
+            Kind(message.kind).name, text, self.score.judge(message) if self.knows_truth else ""
         )
         self.last_decision = self.lines[-1]
 
