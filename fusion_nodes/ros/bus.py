@@ -98,6 +98,7 @@ class NodeBus:
             node.received += 1
             if began < free_at and not lossless:
                 self.shed[topic] += 1
+                node.was_flooded = True
                 return
             try:
                 message = decode(raw)

@@ -40,26 +40,26 @@ class _Doctor(SteppedNode):
                 for topic in names
                 for each in self.get_publishers_info_by_topic(topic)
             }
-            resolved = {
-                name: self.resolve_topic_name(topic)
-                for name, topic in single_topics(self._settings).items()
-            }
-            checkup = Checkup(self._settings, topics, resolved)
-            checkup.findings += self._qos_findings(resolved)
+            checkup = Checkup(self._settings, topics, self._resolved_topics())
             self._running = checkup, Intake(Engine(checkup.settings), self._bus, checkup.on_event)
         return inf
 
     def finish(self) -> None:
         if self._running:
             self._running[0].conclude(self._running[1])
-            self.findings = self._running[0].findings
+            # QoS comes last, when discovery has had the longest.
+            self.findings = [*self._running[0].findings, *self._qos_findings()]
         if not self.count_publishers(self.resolve_topic_name("intent/posterior")):
             self.findings.append(
                 "intent: the node is not running here. Launch it, or give --namespace."
             )
 
-    def _qos_findings(self, resolved: dict[str, str]) -> Iterator[str]:
-        for name, topic in resolved.items():
+    def _resolved_topics(self) -> dict[str, str]:
+        topics = single_topics(self._settings)
+        return {name: self.resolve_topic_name(topic) for name, topic in topics.items()}
+
+    def _qos_findings(self) -> Iterator[str]:
+        for name, topic in self._resolved_topics().items():
             ears = [
                 each.qos_profile
                 for each in self.get_subscriptions_info_by_topic(topic)

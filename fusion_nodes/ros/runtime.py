@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from time import sleep
+from time import monotonic, sleep
 from typing import Any
 
 import rclpy
@@ -21,6 +21,7 @@ from fusion_nodes.ros.optional import require
 _LONGEST_WAIT = 0.25  # s; bounds how long a signal can go unnoticed
 _LONGEST_REST = 0.03  # s; bounds how long a message, even "stop", lies unread
 _CATCH_UP = 0.003  # s, to read what came during a rest
+_SURELY_IDLE = 0.0005  # s without a message
 
 
 @cache
@@ -37,6 +38,7 @@ class SteppedNode(Node):
 
     announces = True
     received = 0  # messages so far
+    was_flooded = False
 
     def now(self) -> float:
         # The clock's own now() builds two Time objects, which is slow for every message.
@@ -102,19 +104,25 @@ def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "e
     if node.announces:
         node.get_logger().info("Ready.")
     try:
-        received = node.received
+        was_idle = False
         while running():
+            if node.was_flooded and not isinstance(executor, SingleThreadedExecutor):
+                # EventsExecutor queues an event for every message, without bound, so speech would
+                # wait ever longer. The wait set takes topics in turn, from their bounded queues.
+                executor.remove_node(node)
+                executor.shutdown()
+                executor = SingleThreadedExecutor()
+                executor.add_node(node)
             now = node.now()
             wait = node.step(now) - now
             # Waking costs more than reading a message, so with no backlog it lets them gather.
-            if (
-                received == node.received
-                and (rest := min(wait, node.quiet_for(now)) - _CATCH_UP) > 0
-            ):
+            if was_idle and (rest := min(wait, node.quiet_for(now)) - _CATCH_UP) > 0:
                 sleep(min(rest, _LONGEST_REST))
                 wait -= min(rest, _LONGEST_REST)
-            received = node.received
+            received, began = node.received, monotonic()
             executor.spin_once(timeout_sec=min(max(wait, 1e-4), _LONGEST_WAIT))
+            # It also returns with no message if one was overwritten, but then at once.
+            was_idle = received == node.received and monotonic() - began >= wait > _SURELY_IDLE
     finally:
         node.finish()
         executor.shutdown()

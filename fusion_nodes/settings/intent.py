@@ -41,7 +41,7 @@ USUAL_ACTIONS: dict[str, dict[str, Any]] = {
 def executor_setting() -> Any:
     return setting(
         "events",
-        "The rclpy executor. 'events' uses less CPU.",
+        "The rclpy executor. 'events' uses less CPU, and gives way to 'default' in a flood.",
         choices=("events", "default"),
         live=False,
     )
