@@ -95,6 +95,17 @@ def test_bad_samples_cost_rps_and_identity_only_themselves(robot):
     )
     robot.start(executable="identity_node", file=ROOT / "config" / "sim_identity.yaml", wait=False)
     features, scores = robot.type("fusion_msgs/Features"), robot.type("fusion_msgs/Scores")
+    # A best-effort message is lost until its subscriber has found the publisher.
+    for node, source, topic, good in (
+        ("rps", "pointing", "cues/pointing", features(values=[1.0, 0.0, 0.0])),
+        ("rps", "gaze", "cues/gaze", robot.messages.event(look(BOWL, 0))),
+        ("identity", "face", "biometrics/face", scores()),
+        ("identity", "voice", "biometrics/voice", scores()),
+    ):
+        for _ in range(30):
+            robot.publish(topic, good)
+            if robot.status(source, node)["received"] != "0":
+                break
     for sent, values in enumerate(([], [nan] * 3, [1.0], [0.0] * 5000), 1):
         robot.publish("cues/pointing", features(values=values))
         # The node queues only the newest sample, so each must be taken before the next.
@@ -108,7 +119,6 @@ def test_bad_samples_cost_rps_and_identity_only_themselves(robot):
     ):
         robot.publish("biometrics/face", scores(ids=ids, scores=values))
     robot.publish("biometrics/voice", scores(ids=["owner"], scores=[0.9]))
-    robot.connect("gaze")
     robot.send(look(BOWL, time()), look(RED_CUP, time()))
     robot.until(lambda: controls and controls[-1].valid and found and found[-1].best == "owner")
     assert all(isfinite(sum(each.values)) for each in controls) and all(
