@@ -96,6 +96,11 @@ def bench(role, *arguments, output=("intent/posterior", "fusion_msgs/Posterior",
         running.node.destroy_node()
 
 
+def rps_bench(decode):
+    output = ("rps/control", "fusion_msgs/Control", decode)
+    return bench("rps_node", "--params-file", CONFIG / "sim_head.yaml", output=output)
+
+
 def ray(source, random, person=""):
     return MESSAGES.event(
         Ray(source, time(), (1.0, random.normal(0, 0.3), -0.2), person=person, frame="base_link")
@@ -175,12 +180,7 @@ def idle_rows():
 def other_rows():
     random = np.random.default_rng(0)
     for rate in (30, 300):
-        with bench(
-            "rps_node",
-            "--params-file",
-            CONFIG / "sim_head.yaml",
-            output=("rps/control", "fusion_msgs/Control", False),
-        ) as running:
+        with rps_bench(decode=False) as running:
             cpu, _ = running.load(lambda each, _: each.send("cues/gaze", ray("gaze", random)), rate)
             yield f"rps_node, gaze at {rate} Hz", f"{cpu:.1%}"
     for size in (100, 1000):
@@ -201,12 +201,7 @@ def other_rows():
 def control_latency():
     """From a ray that ends a silence to the first valid control."""
     random, delays = np.random.default_rng(0), []
-    with bench(
-        "rps_node",
-        "--params-file",
-        CONFIG / "sim_head.yaml",
-        output=("rps/control", "fusion_msgs/Control", True),
-    ) as running:
+    with rps_bench(decode=True) as running:
         for _ in range(40):
             running.spin_until(perf_counter() + random.uniform(0.27, 0.3))
             running.heard.clear()

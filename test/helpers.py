@@ -128,3 +128,8 @@ def fusion_json(capsys, *arguments):
     status, output, errors = fusion(capsys, *arguments, "--json")
     assert status == 0, errors
     return [json.loads(line) for line in output.splitlines()]
+
+
+def write_head_table(capsys, path, duration, seed):
+    options = ["--sequences", 1, "--duration", duration, "--seed", seed]
+    fusion(capsys, "rps", "generate", "head", "-o", path, *options)

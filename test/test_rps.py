@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from helpers import ROOT, fusion
+from helpers import ROOT, fusion, write_head_table
 from numpy.testing import assert_allclose
 
 from fusion_nodes import BadInput
@@ -191,20 +191,7 @@ def test_a_bad_model_is_refused(tmp_path, damage, words):
 
 def test_run_is_causal_and_keeps_text_as_text(capsys, tmp_path):
     table = tmp_path / "head.csv"
-    fusion(
-        capsys,
-        "rps",
-        "generate",
-        "head",
-        "-o",
-        table,
-        "--sequences",
-        1,
-        "--duration",
-        10,
-        "--seed",
-        9,
-    )
+    write_head_table(capsys, table, duration=10, seed=9)
     status, whole, errors = fusion(capsys, "rps", "run", HEAD, table)
     assert (
         status == 0

@@ -4,7 +4,7 @@ from time import time
 
 import numpy as np
 import pytest
-from helpers import BOWL, RED_CUP, ROOT, fusion, look
+from helpers import BOWL, RED_CUP, ROOT, fusion, look, write_head_table
 from numpy.testing import assert_allclose
 
 from fusion_nodes.events import Ray
@@ -25,20 +25,7 @@ def start(robot, *parameters):
 
 def test_it_matches_the_offline_run(robot, capsys, tmp_path):
     table, clock = tmp_path / "head.csv", robot.type("rosgraph_msgs/Clock")
-    fusion(
-        capsys,
-        "rps",
-        "generate",
-        "head",
-        "-o",
-        table,
-        "--sequences",
-        1,
-        "--duration",
-        4,
-        "--seed",
-        2,
-    )
+    write_head_table(capsys, table, duration=4, seed=2)
     offline = np.genfromtxt(
         fusion(capsys, "rps", "run", CONFIG.with_suffix(".onnx"), table)[1].splitlines(),
         delimiter=",",

@@ -1,7 +1,7 @@
 """The inputs' bus, on a bag."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from rosbags.serde import SerdeError
@@ -10,13 +10,14 @@ from rosbags.typesys import TypesysError
 from fusion_nodes.bags.reader import Bag
 from fusion_nodes.bags.types import Types, full_name
 from fusion_nodes.errors import BadInput
-from fusion_nodes.inputs.bus import Callback, Frames
+from fusion_nodes.inputs.bus import Callback
+from fusion_nodes.ros.bus_base import BusBase
 from fusion_nodes.ros.optional import require
 
 _TF_TOPICS = ("/tf", "/tf_static")
 
 
-class BagBus:
+class BagBus(BusBase):
     def __init__(self, bag: Bag, namespace: str, tolerance: float) -> None:
         self._bag, self._namespace = bag, namespace.strip("/")
         self.types = Types()
@@ -83,18 +84,6 @@ class BagBus:
         if latched and topic in self._latched:
             self._call([callback], topic, self._latched[topic])
         return lambda: callbacks.remove(callback)
-
-    def frames(self) -> Frames:
-        if self._frames is None:
-            raise BadInput(self._why_no_frames)
-        return self._frames
-
-    def synchroniser(
-        self, count: int, slop: float | None, release: Callable[[Sequence[Any]], None]
-    ) -> Callable[[int, float, Any], None]:
-        return require("fusion_nodes.ros.synchroniser", "message_filters").synchroniser(
-            count, slop, release
-        )
 
     def _call(self, callbacks: list[Callback], topic: str, raw: bytes) -> None:
         try:

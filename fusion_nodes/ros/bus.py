@@ -1,7 +1,7 @@
 """The inputs' bus, on a node's topics."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -11,7 +11,8 @@ from rclpy.qos import DurabilityPolicy, QoSPolicyKind, QoSProfile, ReliabilityPo
 from rclpy.qos_overriding_options import QoSOverridingOptions
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.inputs.bus import Callback, Frames
+from fusion_nodes.inputs.bus import Callback
+from fusion_nodes.ros.bus_base import BusBase
 from fusion_nodes.ros.decoding import decoder
 from fusion_nodes.ros.optional import require
 from fusion_nodes.ros.runtime import SteppedNode, checking_topic, message_type
@@ -53,7 +54,7 @@ def _twins(callback: Callable[[Any], None]) -> tuple[Callable[[Any], None], Call
     return partial(receive, first, second), partial(receive, second, first)
 
 
-class NodeBus:
+class NodeBus(BusBase):
     def __init__(self, node: SteppedNode, tolerance: Callable[[], float] | None = None) -> None:
         """Only with a `tolerance` does it listen to TF."""
         self._node = node
@@ -135,15 +136,3 @@ class NodeBus:
                 node.destroy_subscription(each)
 
         return unsubscribe
-
-    def frames(self) -> Frames:
-        if self._frames is None:
-            raise BadInput(self._why_no_frames)
-        return self._frames
-
-    def synchroniser(
-        self, count: int, slop: float | None, release: Callable[[Sequence[Any]], None]
-    ) -> Callable[[int, float, Any], None]:
-        return require("fusion_nodes.ros.synchroniser", "message_filters").synchroniser(
-            count, slop, release
-        )
