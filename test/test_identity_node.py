@@ -1,6 +1,8 @@
+import re
 from pathlib import Path
 from time import time
 
+import numpy as np
 import pytest
 from helpers import ROOT, fusion, say, scene
 from test_identity import ANN, BOB, EVE, LINES, enrol
@@ -32,6 +34,17 @@ def keep_showing(robot, shown):
     robot.node.create_timer(0.1, show)
 
 
+def template_values_in(text):
+    """Compares each number in full, because any digits can occur inside a log's timestamps."""
+    written = np.array(re.findall(r"-?\d+\.\d{3,}", text), float)
+    return [each for each in written if np.abs(np.r_[ANN, EVE] - each).min() < 1e-3]
+
+
+def test_the_leak_check_sees_a_template_and_ignores_a_timestamp():
+    assert template_values_in(f"got {ANN[:1]}") and template_values_in(f"got {EVE[9]:.3f}.")
+    assert not template_values_in(f"[INFO] [179889807{abs(ANN[0]):.9f}] [identity]: Ready.")
+
+
 def test_who_may_command_follows_the_gallery_and_the_node(robot, capsys, tmp_path):
     enrol(capsys, tmp_path, "ann", ANN)
     reports = robot.listen("identity/report", "fusion_msgs/ForensicReport")
@@ -54,10 +67,8 @@ def test_who_may_command_follows_the_gallery_and_the_node(robot, capsys, tmp_pat
     shown["voice"] = ANN
     fusion(capsys, "identity", "delete", tmp_path / "gallery", "ann")
     assert answer(lambda: not found[-1].ids) == ("identity_stale", "")
-    assert (
-        "torch" not in Path(f"/proc/{process.pid}/maps").read_text()
-        and f"{ANN[0]:.4f}"[:-1] not in robot.log
-    )
+    assert "torch" not in Path(f"/proc/{process.pid}/maps").read_text()
+    assert "Request 3" in robot.log and not template_values_in(robot.log)
     robot.stop(process)
     robot.spin(1)
     assert answer(lambda: True) == ("identity_down", "")
