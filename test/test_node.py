@@ -13,7 +13,7 @@ from fusion_nodes import load_settings, resolve
 from fusion_nodes.files.trials import read_trials
 
 
-@pytest.mark.parametrize("executor", ["events", "default"])
+@pytest.mark.parametrize("executor", ["direct", "default"])
 def test_a_late_request_commits_to_what_was_looked_at(robot, executor):
     targets = robot.listen("intent/target", "geometry_msgs/PoseStamped")
     robot.start(f"executor:={executor}")

@@ -65,6 +65,7 @@ class BagBus(BusBase):
         latched: bool = False,
         fixed: bool = True,
         lossless: bool = False,
+        stream: bool = False,
     ) -> Callable[[], None]:
         topic = self.resolve(topic)
         if connection := self._bag.connections.get(topic):

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import Event, Ray, Speech, Vector
-from fusion_nodes.inputs.bus import Bus
+from fusion_nodes.inputs.bus import Bus, Callback
 from fusion_nodes.inputs.health import Health
 from fusion_nodes.inputs.humans import Humans, part_in
 from fusion_nodes.inputs.transform import IDENTITY, Transform
@@ -70,9 +70,7 @@ class Input:
         if part := part_in(topic):
             self.hub.humans.watch(part, partial(self._follow, part))
         elif topic:
-            self.hub.bus.subscribe(
-                topic, self.name, self._on_message, lossless=self.group.kind == "speech"
-            )
+            self._subscribe(topic, self._on_message)
 
     def clear(self) -> None:
         """Forgets what was seen, after a reset or a jump of the clock."""
@@ -128,6 +126,17 @@ class Input:
             speech.time -= speech.duration
         return speech
 
+    def _subscribe(self, topic: str, callback: Callback, fixed: bool = True) -> Callable[[], None]:
+        kind = self.group.kind  # speech and scores can say "stop", so they never wait for a batch
+        return self.hub.bus.subscribe(
+            topic,
+            self.name,
+            callback,
+            fixed=fixed,
+            lossless=kind == "speech",
+            stream=kind in ("scene", "ray"),
+        )
+
     def _on_message(self, message: Any, now: float, owner: Callable[[], str] = str) -> None:
         def read(now: float) -> Event | None:
             event = self.read(message, now)
@@ -144,9 +153,7 @@ class Input:
         for new in sorted(set(ids) - self._by_id.keys()):
             callback = partial(self._on_message, owner=partial(self.hub.humans.owner, part, new))
             topic = self.settings.topic.replace(f"<{part}>", new)
-            self._by_id[new] = self.hub.bus.subscribe(
-                topic, self.name, callback, fixed=False, lossless=self.group.kind == "speech"
-            )
+            self._by_id[new] = self._subscribe(topic, callback, fixed=False)
 
 
 def seconds(stamp: Any) -> float:

@@ -24,8 +24,12 @@ class Bus(Protocol):
         latched: bool = False,
         fixed: bool = True,
         lossless: bool = False,
+        stream: bool = False,
     ) -> Callable[[], None]:
-        """Gives a function that unsubscribes. A topic that comes and goes is not `fixed`."""
+        """Gives a function that unsubscribes. A topic that comes and goes is not `fixed`.
+
+        A `stream` may be read in batches.
+        """
 
     def frames(self) -> Frames:
         """Raises BadInput if tf2 is absent."""

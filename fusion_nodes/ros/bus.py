@@ -69,14 +69,9 @@ class NodeBus(BusBase):
             self._why_no_frames = str(error)
             return
         for topic, qos, static in (("/tf", _hears_all(), False), ("/tf_static", _latched(), True)):
-            receive = partial(self._on_transforms, static)
-            node.create_subscription(
-                message_type("tf2_msgs/TFMessage"), topic, receive, qos, raw=True
-            )
-
-    def _on_transforms(self, static: bool, raw: bytes) -> None:
-        self._node.received += 1
-        self._frames.receive(raw, static=static)
+            receive = partial(self._frames.receive, static=static)
+            kind = message_type("tf2_msgs/TFMessage")
+            node.streams.add(node.create_subscription(kind, topic, receive, qos, raw=True))
 
     def subscribe(
         self,
@@ -86,6 +81,7 @@ class NodeBus(BusBase):
         latched: bool = False,
         fixed: bool = True,
         lossless: bool = False,
+        stream: bool = False,
         depth: int = 100,
     ) -> Callable[[], None]:
         node = self._node
@@ -96,10 +92,8 @@ class NodeBus(BusBase):
             """A topic gets a share of the CPU. What comes beyond that is not even decoded."""
             nonlocal free_at
             began = monotonic()
-            node.received += 1
             if began < free_at and not lossless:
                 self.shed[topic] += 1
-                node.was_flooded = True
                 return
             try:
                 message = decode(raw)
@@ -119,6 +113,8 @@ class NodeBus(BusBase):
             if fixed:
                 raise
             return lambda: None  # a tracker's id may not be fit for a topic's name
+        if stream:
+            node.streams.update(made)
         if second:
             # Where the publisher offers more, this one gets what was lost, or sent before we
             # started.
@@ -133,6 +129,7 @@ class NodeBus(BusBase):
 
         def unsubscribe() -> None:
             for each in made:
+                node.streams.discard(each)
                 node.destroy_subscription(each)
 
         return unsubscribe

@@ -11,7 +11,8 @@ from fusion_nodes.intent.checkup import Checkup, single_topics
 from fusion_nodes.intent.engine import Engine
 from fusion_nodes.intent.intake import Intake
 from fusion_nodes.ros.bus import NodeBus
-from fusion_nodes.ros.runtime import SteppedNode, checked_namespace, ros, spin
+from fusion_nodes.ros.loop import spin
+from fusion_nodes.ros.runtime import SteppedNode, checked_namespace, ros
 from fusion_nodes.settings.intent import Settings
 
 _DISCOVERY = 3.0  # s

@@ -23,8 +23,9 @@ from fusion_nodes.inputs.health import Health
 from fusion_nodes.outputs.identity import forensic_report, identity_posterior
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
+from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros, spin
+from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
 from fusion_nodes.settings.declare import type_named
 from fusion_nodes.settings.identity import (
     BIOMETRIC_TYPES,

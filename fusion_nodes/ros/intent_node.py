@@ -14,8 +14,9 @@ from fusion_nodes.outputs.hri_intent import hri_intent
 from fusion_nodes.outputs.markers import markers
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
+from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros, spin
+from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
 from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.parameters import Parameters, build_settings
 from fusion_nodes.view.text import printable
@@ -38,7 +39,7 @@ class IntentNode(SteppedNode):
         self._decisions = self.publisher("fusion_msgs/Decision", "intent/decision")
         self._targets = self.publisher("geometry_msgs/PoseStamped", "intent/target")
         self._markers = self.publisher("visualization_msgs/MarkerArray", "intent/markers")
-        self._next_markers, self._just_published = -inf, False
+        self._next_markers = -inf
         topic = self._engine.settings.hri_intents
         self._intents = self.publisher("hri_actions_msgs/Intent", topic) if topic else None
         self.create_service(Trigger, "intent/request", self._on_request)
@@ -59,7 +60,6 @@ class IntentNode(SteppedNode):
     def step(self, now: float) -> float:
         self._engine.settings = self.settings.current
         results = self._intake.advance(now)
-        self._just_published = bool(results)
         for result in results:
             if isinstance(result, Decision):
                 self._publish_decision(result)
@@ -72,7 +72,7 @@ class IntentNode(SteppedNode):
         return self._intake.due
 
     def quiet_for(self, now: float) -> float:
-        if not self._just_published or self.get_clock().ros_time_is_active:
+        if self.get_clock().ros_time_is_active:
             return 0.0  # a simulated clock may run at any speed
         return self._engine.rate_limit_ends - now
 

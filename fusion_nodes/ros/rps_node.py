@@ -14,8 +14,9 @@ from fusion_nodes.inputs.health import Health
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
+from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, spin
+from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros
 from fusion_nodes.rps.engine import RpsEngine, Tick
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.settings.parameters import Parameters

@@ -1,15 +1,13 @@
 """What every node shares: start-up, the loop and message types."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from time import monotonic, sleep
+from functools import cache, cached_property
 from typing import Any
 
 import rclpy
 from rclpy.exceptions import InvalidTopicNameException, ParameterException
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos_overriding_options import QoSOverridingOptions
 from rclpy.signals import SignalHandlerOptions
@@ -17,11 +15,6 @@ from rclpy.signals import SignalHandlerOptions
 from fusion_nodes.errors import BadInput
 from fusion_nodes.outputs.messages import Messages
 from fusion_nodes.ros.optional import require
-
-_LONGEST_WAIT = 0.25  # s; bounds how long a signal can go unnoticed
-_LONGEST_REST = 0.03  # s; bounds how long a message, even "stop", lies unread
-_CATCH_UP = 0.003  # s, to read what came during a rest
-_SURELY_IDLE = 0.0005  # s without a message
 
 
 @cache
@@ -37,8 +30,11 @@ class SteppedNode(Node):
     """Works after each callback and at the times that it names, with no polling timer."""
 
     announces = True
-    received = 0  # messages so far
-    was_flooded = False
+
+    @cached_property
+    def streams(self) -> set[Any]:
+        """The subscriptions that may go unread while it is quiet."""
+        return set()
 
     def now(self) -> float:
         # The clock's own now() builds two Time objects, which is slow for every message.
@@ -95,46 +91,3 @@ def checking_topic(topic: str) -> Iterator[None]:
         raise BadInput(
             f"'{topic}' is used with two message types. Give each its own topic."
         ) from None
-
-
-def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "events") -> None:
-    """One thread. A bare `EventsExecutor.spin()` can hang, so this loops over `spin_once`."""
-    executor = _executor(executor_name)
-    executor.add_node(node)
-    if node.announces:
-        node.get_logger().info("Ready.")
-    try:
-        was_idle = False
-        while running():
-            if node.was_flooded and not isinstance(executor, SingleThreadedExecutor):
-                # EventsExecutor queues an event for every message, without bound, so speech would
-                # wait ever longer. The wait set takes topics in turn, from their bounded queues.
-                executor.remove_node(node)
-                executor.shutdown()
-                executor = SingleThreadedExecutor()
-                executor.add_node(node)
-            now = node.now()
-            wait = node.step(now) - now
-            # Waking costs more than reading a message, so with no backlog it lets them gather.
-            if was_idle and (rest := min(wait, node.quiet_for(now)) - _CATCH_UP) > 0:
-                sleep(min(rest, _LONGEST_REST))
-                wait -= min(rest, _LONGEST_REST)
-            received, began = node.received, monotonic()
-            executor.spin_once(timeout_sec=min(max(wait, 1e-4), _LONGEST_WAIT))
-            # It also returns with no message if one was overwritten, but then at once.
-            was_idle = received == node.received and monotonic() - began >= wait > _SURELY_IDLE
-    finally:
-        node.finish()
-        executor.shutdown()
-        node.destroy_node()
-
-
-def _executor(name: str) -> Any:
-    if name == "events":
-        try:
-            from rclpy.experimental import EventsExecutor
-
-            return EventsExecutor()
-        except ImportError:  # Jazzy's first releases lack it
-            pass
-    return SingleThreadedExecutor()

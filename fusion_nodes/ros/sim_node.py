@@ -5,8 +5,9 @@ from typing import Any
 
 from fusion_nodes.inputs import input_type
 from fusion_nodes.intent.results import Decision, Kind
+from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros, spin
+from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.settings.sources import USUAL_KINDS
 from fusion_nodes.sim.simulator import Simulator, topic_of

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from math import inf
 
-from fusion_nodes.ros.runtime import SteppedNode, message_type, spin
+from fusion_nodes.ros.loop import spin
+from fusion_nodes.ros.runtime import SteppedNode, message_type
 from fusion_nodes.view.model import ViewModel
 from fusion_nodes.view.terminal import terminal
 

@@ -40,9 +40,9 @@ USUAL_ACTIONS: dict[str, dict[str, Any]] = {
 
 def executor_setting() -> Any:
     return setting(
-        "events",
-        "The rclpy executor. 'events' uses less CPU, and gives way to 'default' in a flood.",
-        choices=("events", "default"),
+        "direct",
+        "How messages are taken. 'direct' uses less CPU than rclpy's 'default' executor.",
+        choices=("direct", "default"),
         live=False,
     )
 
