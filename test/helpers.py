@@ -44,6 +44,17 @@ def stare(at, start, end, rate=30, **more):
     return [look(at, float(time), **more) for time in np.arange(start, end, 1 / rate)]
 
 
+def arm(start, end, pointing_at, during):
+    """A tracked arm, which hangs whenever it does not point."""
+    spans = ((start, during[0]), during, (during[1], end))
+    places = ((1.55, 0.2, 0.0), pointing_at, (1.55, 0.2, 0.0))
+    return [
+        ray
+        for at, span in zip(places, spans, strict=True)
+        for ray in stare(at, *span, source="pointing")
+    ]
+
+
 def scenes(start, end, objects=TABLE):
     return [scene(float(time), objects) for time in np.arange(start, end, 0.1)]
 

@@ -1,7 +1,7 @@
 """Questions and their answers."""
 
 import pytest
-from helpers import BLUE_CUP, BOWL, RED_CUP, TABLE, Run, look, say, scenes, stare
+from helpers import BLUE_CUP, BOWL, RED_CUP, TABLE, Run, arm, look, say, scenes, stare
 
 from fusion_nodes.events import SceneObject
 
@@ -19,6 +19,9 @@ def asked(*events, request="pick up the cup", **settings):
     [
         ([say("the red one", 5)], "red_cup"),
         ([say("blue", 5)], "blue_cup"),
+        ([say("the blue one is fine", 5)], "blue_cup"),
+        ([say("I prefer the blue one", 5)], "blue_cup"),
+        (arm(4, 12, pointing_at=BLUE_CUP, during=(6, 7)), "blue_cup"),
         ([say("it's the blue one", 5)], "blue_cup"),
         ([say("not the red one", 5)], "blue_cup"),
         ([say("left", 5), look((0, 0, 3), 5)], "red_cup"),
@@ -51,6 +54,7 @@ def test_an_answer_settles_it(answer, target):
         [say("that one is dirty", 6.1), *stare(RED_CUP, 6, 7, source="pointing")],
         [say("the red one is dirty", 5)],
         [say("thank you", 5)],
+        [say("okay, hang on", 5), *stare(RED_CUP, 4, 8)],
     ],
 )
 def test_an_unanswered_question_lapses(no_answer):
@@ -69,9 +73,41 @@ def test_no_ends_it(answer):
     assert asked(say(answer, 5), request="the big bowl").decisions[1].reason_code == "declined"
 
 
-@pytest.mark.parametrize("talk", ["are you sure", "she said yes", "just a second"])
+@pytest.mark.parametrize("talk", ["are you sure", "she said yes", "just a second", "okay, wait"])
 def test_talk_is_not_a_yes(talk):
     assert asked(say(talk, 5), request="the big bowl").outcomes == [CLARIFY, ("LAPSED", "")]
+
+
+@pytest.mark.parametrize(
+    "answer", ["yeah, go ahead", "yes, I do", "yes thank you very much", "that's correct", "yup"]
+)
+def test_ways_to_say_yes(answer):
+    assert asked(say(answer, 5), request="the big bowl").outcomes == [CLARIFY, ("COMMIT", "bowl")]
+
+
+@pytest.mark.parametrize("answer", ["Right.", "yes, right", "no blue", "no blue one"])
+def test_an_answer_that_can_be_read_both_ways_is_asked_again(answer):
+    run = asked(*stare(RED_CUP, 0, 1.5), look((0, 0, 3), 5), say(answer, 5), request="the big cup")
+    assert run.decisions[0].candidates == ["red_cup"] and run.outcomes[:2] == [CLARIFY, CLARIFY]
+
+
+def test_okay_with_a_glance_chooses_nothing():
+    assert asked(say("okay", 5), *stare(RED_CUP, 4, 8)).outcomes[:2] == [CLARIFY, CLARIFY]
+
+
+def test_pointing_at_a_neighbour_does_not_choose_a_candidate():
+    beside = BOWL._replace(position=(0.6, -0.2, 0.8))
+    table = scenes(0, 15, [RED_CUP, BLUE_CUP, beside])
+    run = Run(*table, say("the cup"), *stare(beside, 5, 6, source="pointing"))
+    assert run.outcomes == [CLARIFY, ("LAPSED", "")]
+
+
+def test_a_request_straight_after_an_answer_has_its_own_id():
+    run = asked(say("the blue one", 5, 0.8), say("the bowl", 6.45, 0.3))
+    assert [(each.request_id, each.target) for each in run.decisions[1:]] == [
+        (1, "blue_cup"),
+        (2, "bowl"),
+    ]
 
 
 def test_a_new_request_has_its_own_action():

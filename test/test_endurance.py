@@ -56,7 +56,12 @@ def test_an_hour_of_people_and_objects_coming_and_going():
         if now > 300 * SOAK * (len(blocks) + 1):
             gc.collect()
             blocks.append(sys.getallocatedblocks())
-    assert set(finals.values()) == {1} and len(questions - finals.keys()) <= 1
+    while engine.busy:  # what is still open when the traffic ends must end too
+        ended = [
+            each for each in engine.advance(max(engine.due, now)) if isinstance(each, Decision)
+        ]
+        finals.update(each.request_id for each in ended if each.kind != Kind.CLARIFY)
+    assert set(finals.values()) == {1} and questions <= finals.keys()
     assert sorted(finals)[:400] == list(range(1, 401)) and asked - 2 <= len(finals) <= asked * 1.02
     assert max(blocks[1:]) - blocks[1] < 5000 * SOAK
 

@@ -3,11 +3,26 @@
 from random import Random
 
 import pytest
-from helpers import BLUE_CUP, BOWL, RED_CUP, TABLE, Run, ask, look, point, say, scene, scenes, stare
+from helpers import (
+    BLUE_CUP,
+    BOWL,
+    RED_CUP,
+    TABLE,
+    Run,
+    arm,
+    ask,
+    look,
+    outcome,
+    point,
+    say,
+    scene,
+    scenes,
+    stare,
+)
 from numpy.testing import assert_allclose
 
 from fusion_nodes import BadInput
-from fusion_nodes.events import Speech
+from fusion_nodes.events import SceneObject, Speech
 
 
 def test_late_speech_meets_the_gaze_of_its_own_time():
@@ -68,6 +83,48 @@ def test_one_missed_detection_hides_neither_a_rival_nor_the_target():
     ]
 
 
+def test_one_frame_renames_nothing():
+    def flickering(thing, label, others=()):
+        odd = thing._replace(labels={label: 0.45})
+        return [scene(n / 10, [odd if n == 10 else thing, *others]) for n in range(40)]
+
+    run = Run(*flickering(RED_CUP, "vase", [BLUE_CUP]), say("the left cup"), look((0, 0, 3)))
+    assert run.outcomes == [("COMMIT", "red_cup")]
+    assert Run(*flickering(BOWL, "person"), say("the bowl")).outcomes == [("COMMIT", "bowl")]
+    assert Run(*flickering(BOWL, "cup"), say("the cup")).outcomes == [("CLARIFY", "")]
+
+
+def test_a_ray_on_furniture_is_not_a_ray_on_its_neighbour():
+    chair = SceneObject("chair", {"chair": 0.9}, (-0.9, 0.55, 0.2))  # 11 degrees from the bowl
+    table = SceneObject("table", {"dining table": 0.9}, (0.6, 0.15, 0.75))
+    hand = SceneObject("hand", {"hand": 0.9}, (1.1, 0.07, 1.0))
+
+    def pointing(at, *others):
+        return outcome(ask(say("give me that"), point(at), objects=[BOWL, *others])[1])
+
+    assert pointing(chair) == ("COMMIT", "bowl") != pointing(chair, chair)
+    assert (
+        pointing(BOWL, chair)
+        == pointing(table, table)
+        == pointing(hand, hand)
+        == ("COMMIT", "bowl")
+    )
+
+
+def test_an_arm_at_rest_is_no_cue_but_shows_that_someone_is_there():
+    run = Run(*scenes(0, 5), *arm(0, 5, BLUE_CUP, (1.5, 2.5)), say("give me that one", 1, 1.2))
+    assert run.outcomes == [("COMMIT", "blue_cup")]
+    resting = stare((1.6, 0, 0), 0, 5, source="pointing", person="bob")
+    run = Run(*scenes(0, 5), *resting, *stare(BOWL, 0, 5, person="ann"), say("that one", 1))
+    assert run.outcomes == [("CLARIFY", "")]
+
+
+def test_an_old_ray_does_not_say_where_the_speaker_stands():
+    opposite = look(BOWL, 0, origin=(-0.4, 0, 1.2))
+    run = Run(*scenes(0, 25), opposite, say("the left cup", 20), viewpoint="1.6 0 1.2")
+    assert run.outcomes == [("COMMIT", "red_cup")]
+
+
 def test_stale_cues_and_scenes_drop_out():
     run = Run(*scenes(0, 7), look(BOWL, 0), say("that one", 3), until=7)
     assert run.outcomes == [("CLARIFY", "")] and [cue.source for cue in run.decided.cues] == [
@@ -99,12 +156,6 @@ def test_cues_after_the_decision_are_refused(late):
     with pytest.raises(BadInput, match=r"request\.wait"):
         run.add(late, 3.5)
     assert run.play(until=9).outcomes == [("COMMIT", "bowl")]
-
-
-def test_a_correction_that_comes_after_the_commit_stops_the_robot():
-    run = Run(*scenes(0, 9), say("bring the bowl"), say("no wait I mean the cup", 1.3, 1.5))
-    assert [each.reason_code for each in run.decisions] == ["confident", "retracted"]
-    assert run.decisions[1].kind.name == "STOP"
 
 
 def test_a_repeated_message_is_one_request():

@@ -4,7 +4,8 @@ import json
 
 import numpy as np
 import pytest
-from helpers import fusion, fusion_json, real_data
+import yaml
+from helpers import ROOT, fusion, fusion_json, real_data
 from numpy.testing import assert_allclose
 
 from benchmarks.angles import simulate
@@ -329,3 +330,18 @@ def test_real_data(name, accuracy, loss):
     )
     found = score(Fitter(train).fitted("bayes"), test)
     assert found[0] >= accuracy and found[1] <= loss
+
+
+def test_the_other_nodes_keep_their_settings(capsys, tmp_path):
+    (tmp_path / "robot.yaml").write_text(
+        "robot:\n  intent:\n    ros__parameters: {rule: quantum}\n"
+        "  identity:\n    ros__parameters: "
+        "{gallery: people.npz, half_life: 2.5, modalities: ['1']}\n"
+    )
+    output = tmp_path / "fitted" / "tuned.yaml"
+    output.parent.mkdir()
+    trials = ROOT / "docs" / "examples" / "trials.jsonl"
+    assert fusion(capsys, "fit", trials, "--params", tmp_path / "robot.yaml", "-o", output)[0] == 0
+    written = yaml.safe_load(output.read_text())
+    kept = {"gallery": str(tmp_path / "people.npz"), "half_life": 2.5, "modalities": ["1"]}
+    assert written["robot"] == {"identity": {"ros__parameters": kept}} and "/**/intent" in written

@@ -224,6 +224,81 @@ def test_a_failure_code_is_a_missing_sample():
     assert Door().show(0, face=0.9, voice=-999.0)["p"].scores.keys() == {"face"}
 
 
+@pytest.mark.parametrize(("code", "seen"), [(-1.0, True), (0.0, True), (-1.0, False)])
+def test_a_distances_failure_code_is_no_match(code, seen):
+    random, genuine = np.random.default_rng(0), np.arange(5000) < 500
+    distances = np.abs(random.normal(np.where(genuine, 0.4, 1.2), 0.1))
+    distances[(random.random(5000) < 0.02) & seen] = code
+    llrs = calibrate(["face"], distances[:, None], genuine).llr(np.array([[code], [0.3], [1.2]]))
+    assert llrs[0] == 0 and llrs[1] > 3 > -3 > llrs[2]
+
+
+def test_a_column_of_labels_is_no_matcher():
+    genuine = np.arange(100) < 20
+    with pytest.raises(BadInput, match="Remove that column"):
+        calibrate(["genuine"], genuine[:, None].astype(float), genuine)
+
+
+def test_a_calibration_judges_only_what_it_was_made_from(capsys, tmp_path):
+    people, model = tmp_path / "people.npz", tmp_path / "model.json"
+    fusion(capsys, "identity", "generate", "embeddings", "-o", people, "--people", 30)
+    fusion(capsys, "identity", "calibrate", people, "-o", model)
+    calibration = read_calibration(model)
+    size, extractor = calibration.embeddings["face"]
+    calibration.check("face", size, extractor)
+    for other in ((size, "another net"), (size + 1, extractor), (None, "")):
+        with pytest.raises(BadInput, match="Calibrate on what you publish"):
+            calibration.check("face", *other)
+    with pytest.raises(BadInput, match="not cosines"):
+        Door(Calibration({"face": (0.1, 1.0)}, [[0], [-20, 10]])).show(0, face=EVE)
+
+
+def test_slips_neither_misname_nor_overwrite_templates(capsys, tmp_path):
+    gallery = tmp_path / "gallery.npz"
+    np.savez(tmp_path / "bob.npz", face=BOB, person="bob")
+    enrolling = ("identity", "enrol", gallery)
+    assert (
+        "no samples of 'ann'"
+        in fusion(capsys, *enrolling, "ann", tmp_path / "bob.npz", "--consent", "yes")[2]
+    )
+    fusion(capsys, *enrolling, "bob", tmp_path / "bob.npz", "--consent", "yes")
+    assert "exists" in fusion(capsys, "identity", "generate", "embeddings", "-o", gallery)[2]
+    assert list(read_gallery(gallery).records) == ["bob"]
+
+
+def test_a_voice_that_is_someone_elses_objects_though_the_best_enrolled_no_voice():
+    door, gallery = Door(), Gallery()
+    for name, samples in (("ann", {"face": ANN}), ("bob", {"face": BOB, "voice": BOB})):
+        rows = {modality: each[None] for modality, each in samples.items()}
+        gallery.enrol(name, Record("yes", "2027-01-01"), rows, dict.fromkeys(rows, ""))
+    door.engine.use(gallery)
+    assert door.show(0, face=ANN, voice=BOB)["p"].suspect == "face"
+    assert door.show(1, "q", face=ANN, voice=EVE)["q"].confidence > 0.99
+
+
+def test_a_matcher_that_lists_nobody_objects():
+    door = Door()
+    door.engine.add_scores("voice", "p", {}, 0, 0)
+    assert door.show(0, face=ANN)["p"].conflicts
+
+
+def test_editing_the_gallery_ends_no_conflict():
+    door = Door()
+    door.show(0, face=ANN, voice=EVE)
+    door.engine.use(Door().engine.gallery)
+    assert door.show(0.5, face=ANN)["p"].conflicts
+
+
+def test_a_voice_from_a_crowd_does_not_join_whoever_stays():
+    door = Door()
+    door.show(0, "q", face=EVE)
+    door.show(3, "p", face=0.5)
+    door.show(4, "", voice=ANN)
+    door.show(4.5, "p", face=0.5)
+    found = door.show(5.5, "p", face=0.5)
+    assert found["p"].scores.keys() == {"face"}
+
+
 def decided(claims, text="the bowl", person="p", more=(), **settings):
     """`claims(now)` gives the identity posteriors at each moment."""
     run = Run(**({"authorise__people": ["ann"]} | settings))
@@ -252,6 +327,11 @@ def decided(claims, text="the bowl", person="p", more=(), **settings):
         (lambda now: [Claim("q", now, "ann", 0.99)], ("identity_stale", "")),
         (lambda now: [Claim("p", now, "ann", 0.99)] * int(now < 1), ("identity_down", "")),
         (lambda now: [Claim("p", now, "ann", 0.99 * (now > 2.5))], ("identity_unknown", "")),
+        (lambda now: [Claim("p", now, "ann", 0.99)] * int(now > 1.5), ("identity_unknown", "")),
+        (  # a voice sample from the request itself, which took a second to work out
+            lambda now: [Claim("p", now, "ann", 0.99, age=now - 1)] * int(now > 2),
+            ("confident", "ann"),
+        ),
         (lambda now: [], ("identity_down", "")),
     ],
 )
@@ -272,6 +352,15 @@ def test_an_unattributed_request_authorises_nothing_among_several_people():
         )[0]
         == "identity_unknown"
     )
+
+
+def test_someone_whom_only_the_identity_node_sees_may_be_the_speaker():
+    def claims(now):
+        return [Claim("p", now, "ann", 0.99), Claim("q", now, "ann", 0.01)]
+
+    gaze = stare(BOWL, 0, 3, person="p")
+    assert decided(claims, person="", more=gaze) == ("identity_unknown", "")
+    assert decided(claims, person="p", more=gaze) == ("confident", "ann")
 
 
 def test_a_misspelt_list_of_who_may_command_is_fatal():

@@ -68,7 +68,8 @@ def test_who_may_command_follows_the_gallery_and_the_node(robot, capsys, tmp_pat
     fusion(capsys, "identity", "delete", tmp_path / "gallery", "ann")
     assert answer(lambda: not found[-1].ids) == ("identity_stale", "")
     assert "torch" not in Path(f"/proc/{process.pid}/maps").read_text()
-    assert "Request 3" in robot.log and not template_values_in(robot.log)
+    robot.until(lambda: "Request 3" in robot.log)
+    assert not template_values_in(robot.log)
     robot.stop(process)
     robot.spin(1)
     assert answer(lambda: True) == ("identity_down", "")
@@ -84,11 +85,9 @@ def test_feedback_and_enrolment_over_the_network(robot, capsys, tmp_path, allowe
     assert robot.call(
         Feedback, "identity/feedback", Feedback.Request(modality="face")
     ).reliability == pytest.approx(0.9)
-    assert (
-        any(name.endswith("identity/enrol") for name, _ in robot.node.get_service_names_and_types())
-        == allowed
-    )
-    if allowed:
+    if not allowed:
+        assert not robot.node.create_client(Enrol, "identity/enrol").wait_for_service(1)
+    else:
         keep_showing(robot, {"face": BOB})
         robot.until(lambda: found[-1].ids)
         assert not robot.call(

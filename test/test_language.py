@@ -17,6 +17,10 @@ from fusion_nodes.events import SceneObject
         ("I want you to bring the bowl", "bowl"),
         ("that bowl", "bowl"),
         ("red cup", "red_cup"),
+        ("I do want the bowl", "bowl"),
+        ("wait, give me the bowl", "bowl"),
+        ("take the bowl off the table", "bowl"),
+        ("go ahead and bring the bowl", "bowl"),
         ("okay robot hand me one of the bowls", "bowl"),
         ("why don't you fetch the bowl", "bowl"),
         ("I'm thirsty, give me the red cup", "red_cup"),
@@ -112,6 +116,11 @@ def test_words_that_settle_it(text, target):
         "thank you, robot",
         "don't, uh, bring the cup",
         "not, um, the red one",
+        "the bowl is fine",
+        "I'll take the bowl to the kitchen",
+        "I'll take it from here",
+        "do I need the bowl?",
+        "do that again",
         "",
     ],
 )
@@ -143,6 +152,21 @@ def test_talk_that_asks_for_nothing(text):
         "pick up the cup with the right hand",
         "give the cup to the person on the left",
         "give me the red cup and the bowl",
+        "give me the red cup no blue cup",
+        "get off the red cup",
+        "getting the red cup was hard",
+        "we need this to work",
+        "give me something to write with",
+        "John, pass me the red cup",
+        "john pass me the red cup",
+        "Give me the red cup. Actually, don't bother.",
+        "give me the red cup, not yet",
+        "Give me the red cup. Wait.",
+        "bring me the red cup in five minutes",
+        "give me the one behind that",
+        "give me the cup next to that one",
+        "give me the cup on your left",
+        "give me another cup",
         "I can't reach the bowl, can you get it",
         {"give me the blue cup": 0.8, "give me that cup": 0.15},
         {"give me the bowl": 0.85, "don't give me the bowl": 0.15},
@@ -264,6 +288,25 @@ def test_labels_of_several_words_and_labels_that_are_verbs():
     things = [SceneObject("a", {"cell_phone": 0.9}), SceneObject("b", {"can": 0.9}), BOWL]
     for text, target in [("the phone", "a"), ("my cellphone", "a"), ("can you pass the can", "b")]:
         assert ask(say(text), objects=things)[1].target == target
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "expected"),
+    [
+        ("the dog", ["hot dog", "bowl"], ("CLARIFY", "")),
+        ("the hot dog", ["hot dog", "bowl"], ("COMMIT", "hot dog")),
+        ("the dog", ["hot dog", "dog"], ("COMMIT", "dog")),
+        ("the baseball", ["baseball bat", "bowl"], ("CLARIFY", "")),
+        ("the bat", ["baseball bat", "bowl"], ("COMMIT", "baseball bat")),
+        ("the apple", ["apple_juice", "apple"], ("COMMIT", "apple")),
+        ("the large one", ["large cup", "small cup"], ("COMMIT", "large cup")),
+        ("the mug", ["025_mug_red", "bowl"], ("COMMIT", "025_mug_red")),
+        ("give me the TV remote", ["tv", "remote"], ("CLARIFY", "")),
+    ],
+)
+def test_part_of_a_name_is_enough_only_if_it_is_the_noun(text, labels, expected):
+    things = [SceneObject(label, {label: 0.9}) for label in labels]
+    assert outcome(ask(say(text), objects=things)[1]) == expected
 
 
 def test_a_ray_picks_between_alternatives_of_the_nbest_list():

@@ -1,6 +1,7 @@
 """The fixed point and the safety rules, with the shipped model and no torch."""
 
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from numpy.testing import assert_allclose
 
 from fusion_nodes import BadInput
 from fusion_nodes.files.onnx_file import sealed
+from fusion_nodes.inputs.features import feature_type
 from fusion_nodes.rps.engine import RpsEngine
 from fusion_nodes.rps.fixed_point import FixedPoint
 from fusion_nodes.rps.model import RpsModel
@@ -87,6 +89,19 @@ def test_the_head_tracks_with_either_ray(source):
     left, right = (rig.run(1.5, **{source: ray / np.linalg.norm(ray)})[-1] for ray in rays)
     assert left.valid and left.controls["pan"] > 0.3 and right.controls["pan"] < -0.2
     assert left.present == (source == "gaze", source == "pointing")
+
+
+def test_a_quick_stream_does_not_quicken_the_model(monkeypatch):
+    rig, steps = Rig(), []
+    step = rig.engine.model.step
+    monkeypatch.setattr(rig.engine.model, "step", lambda *given: steps.append(1) or step(*given))
+    rig.run(10, gaze=[-1.0, 0.0, 0.0])
+    assert len(steps) == pytest.approx(10 / rig.engine.model.card.period, abs=1)
+
+
+def test_a_joint_is_found_whatever_its_case():
+    state = SimpleNamespace(name=["HeadYaw"], position=np.array([0.3]), velocity=np.zeros(0))
+    assert feature_type("JointState").values(state, ["headyaw"]) == [0.3]
 
 
 def test_outputs_are_finite_clamped_and_rate_limited_whatever_comes():

@@ -24,6 +24,8 @@ def start(robot, *parameters):
 
 
 def test_it_matches_the_offline_run(robot, capsys, tmp_path):
+    from rcl_interfaces.srv import ListParameters
+
     table, clock = tmp_path / "head.csv", robot.type("rosgraph_msgs/Clock")
     write_head_table(capsys, table, duration=4, seed=2)
     offline = np.genfromtxt(
@@ -43,6 +45,8 @@ def test_it_matches_the_offline_run(robot, capsys, tmp_path):
             )
         )
 
+    listing = robot.node.create_client(ListParameters, "rps/list_parameters")
+    robot.until(listing.service_is_ready)
     live = []
     for row in np.genfromtxt(table, delimiter=",", skip_header=1):
         at(50 + row[2])
@@ -53,7 +57,7 @@ def test_it_matches_the_offline_run(robot, capsys, tmp_path):
                 if np.isfinite(each).all()
             )
         )
-        robot.spin(0.03)
+        robot.until(listing.call_async(ListParameters.Request()).done)  # so the rays have been read
         at(50.02 + row[2])
         live.append(list(controls[-1].values))
     assert_allclose(live, offline[:, 2:], atol=1e-4)

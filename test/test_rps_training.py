@@ -153,3 +153,15 @@ def test_training_from_a_bag_with_streams_at_their_own_rates(capsys, tmp_path):
         card.modalities["arm"].frame,
     ) == (pytest.approx(0.02), ["elbow"], "sensor_msgs/Imu", "wrist")
     assert sorted(each.name for each in tmp_path.iterdir()) == ["bag", "m.onnx"]
+
+
+@pytest.mark.parametrize(
+    ("step", "more", "words"),
+    [(50, [], "in seconds"), (0.05, ["--from", "old.onnx", "--set", "alpha=0.5"], "keeps that")],
+)
+def test_what_would_silently_go_wrong_is_refused(capsys, tmp_path, step, more, words):
+    table = tmp_path / "table.csv"
+    table.write_text(
+        "time,a.x,b.x,control.c\n" + "".join(f"{n * step},{n},1,{n}\n" for n in range(200))
+    )
+    assert words in fusion(capsys, "rps", "train", table, "-o", tmp_path / "new.onnx", *more)[2]

@@ -8,7 +8,7 @@ from fusion_nodes.cli.common import given_parameters, output_file, stage
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.model_file import model_text
-from fusion_nodes.files.parameter_file import parameter_text
+from fusion_nodes.files.parameter_file import parameter_text, text_without
 from fusion_nodes.files.trials import read_trials
 from fusion_nodes.learn.fit import Fitter
 from fusion_nodes.settings.declare import specs_of
@@ -33,9 +33,9 @@ def run(options: Namespace) -> None:
             beside = output.with_suffix(".model.json")
             stack.enter_context(atomically(beside)).write_text(model_text(fitted.model), "utf-8")
             values["model"] = beside.name
-        draft.write_text(
-            parameter_text("intent", values, f"Fitted on {len(fitter.cases)} trials."), "utf-8"
-        )
+        others = text_without(options.params, "intent") if options.params else ""
+        comment = f"Fitted on {len(fitter.cases)} trials."
+        draft.write_text(parameter_text("intent", values, comment, others), "utf-8")
 
     lines = [
         f"Wrote {output}" + (f" and {beside}." if "model" in values else "."),

@@ -3,6 +3,7 @@
 import csv
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from random import Random
@@ -36,7 +37,7 @@ def _enrol(options: Namespace) -> None:
     samples, extractors = {}, {}
     if options.embeddings:
         found = read_embeddings(options.embeddings)
-        own = (found.people == options.name) | (len(set(found.people)) == 1)
+        own = (found.people == options.name) | (found.people == "")
         samples, extractors = (
             {name: rows[own] for name, rows in found.values.items() if rows[own].any()},
             found.extractors,
@@ -84,23 +85,18 @@ def _calibrate(options: Namespace) -> None:
         if options.pairs.lower().endswith(".npz"):
             embeddings = read_embeddings(options.pairs)
             trials = IdentityTrials(embeddings)
-            matchers, scores, genuine, names = (
-                list(embeddings.values),
-                trials.cosines(),
-                trials.genuine,
-                list(embeddings.extractors.values()),
-            )
+            matchers, scores, genuine = list(embeddings.values), trials.cosines(), trials.genuine
+            names = list(embeddings.extractors.values())
+            made_from = {
+                name: (rows.shape[1], embeddings.extractors[name])
+                for name, rows in embeddings.values.items()
+            }
         else:
             pairs = read_pairs(options.pairs)
-            matchers, scores, genuine, names = (
-                pairs.matchers,
-                pairs.scores,
-                pairs.genuine,
-                list(pairs.names[0]),
-            )
-        calibration = calibrate(
-            matchers, scores, genuine, any(each.startswith(SIMULATED) for each in names)
-        )
+            matchers, scores, genuine = pairs.matchers, pairs.scores, pairs.genuine
+            names, made_from = list(pairs.names[0]), {}
+        simulated = any(each.startswith(SIMULATED) for each in names)
+        calibration = replace(calibrate(matchers, scores, genuine, simulated), embeddings=made_from)
         draft.write_text(calibration.text(), "utf-8")
     llrs = calibration.llr(scores)
     print(
@@ -155,6 +151,8 @@ def _generate(options: Namespace) -> None:
     if not (2 <= options.people <= 100_000 and options.seed >= 0):
         raise BadInput("--people must be from 2 to 100,000, and --seed at least 0.")
     if options.what == "embeddings":
+        if Path(options.output).exists():  # galleries and real embeddings are .npz too
+            raise BadInput(f"{options.output} exists. Choose another name.")
         with output_file(options.output, ".npz") as draft, draft.open("wb") as file:
             np.savez(file, **people.embedding_arrays(options.people, 8, options.seed))
         return

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from fusion_nodes.cli.common import (
+    assignments,
     declared,
     output_file,
     print_table,
@@ -23,6 +24,17 @@ from fusion_nodes.files.stream_table import read_streams
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.rps.sampler import Recording, Streams, steps
 from fusion_nodes.settings.rps import PRESETS, RpsTraining
+
+_OF_THE_BASE = (
+    "alpha",
+    "fixed_point",
+    "latent",
+    "hidden",
+    "gru",
+    "layers",
+    "ema_time",
+    "sigma_max",
+)
 
 
 def run(options: Namespace) -> None:
@@ -49,6 +61,8 @@ def _generate(options: Namespace) -> None:
 
 def _train(options: Namespace) -> None:
     settings = declared(options, RpsTraining, PRESETS[options.preset])
+    if options.base and (fixed := [name for name in assignments(options) if name in _OF_THE_BASE]):
+        raise BadInput(f"--from keeps that model's {fixed[0]}. Leave it out of --set.")
     with output_file(options.output, ".onnx") as draft:
         streams = _merged(list(_read_all(options)), options.data)
         from fusion_nodes.training.rps import RpsTrainer

@@ -34,8 +34,22 @@ class Reading:
     answers: bool = False  # it could be the answer to a question
     agrees: bool = False
     declines: bool = False
-    takes_back: bool = False  # it has a word such as "no" or "not"
+    takes_back: bool = False  # said alone, it objects to what went before
     vague: bool = False  # it may not be meant now, or not for the thing that it seems to name
+
+    @property
+    def refers(self) -> bool:
+        return bool(self.wanted or self.unwanted)
+
+    @property
+    def says_something(self) -> bool:
+        """Unlike "please" and "thank you"."""
+        return self.refers or self.takes_back or self.asks or self.vague
+
+    @property
+    def is_a_bare_place(self) -> bool:
+        bare = [each.places and not (each.head or each.determined) for each in self.wanted]
+        return any(bare) and not self.takes_back
 
 
 def read(text: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
@@ -53,10 +67,15 @@ def read(text: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
         )
     if roles and roles[-1] in NEGATIONS:  # "give me the cup, don't"
         reading = Reading(declines=True)
-    reading.takes_back = bool(cuts) or any(role in NEGATIONS for role in roles)
-    reading.agrees = reading.answers and not cuts and any(token.role == "yes" for token in tagged)
-    reading.agrees |= not tokens and any(token.role == "yes" for token in tagged)
-    reading.asks &= not reading.declines
+    said = [token.role for token in tagged if token.role not in ("pause", "filler", "polite")]
+    holds = said[-1:] == ["hold"]
+    # Recognisers that write no commas make "no, blue" and "no blue" alike.
+    reading.vague |= holds or said.count("no") > roles.count("no")
+    negates = any(role in NEGATIONS for role in roles)
+    reading.takes_back = bool(cuts) or holds or (negates and not reading.asks)
+    only_yes = set(roles) <= {"speaker", "pause"}  # "yes, I do"
+    reading.agrees = "yes" in said and not (cuts or holds) and (reading.answers or only_yes)
+    reading.asks &= not reading.declines and bool(reading.request or "choice" not in said)
     reading.answers |= reading.asks or reading.agrees or reading.declines
     reading.asks &= not lexicon.needs_wake_word or any(token.role == "wake" for token in tagged)
     return reading
@@ -64,7 +83,9 @@ def read(text: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
 
 def _in_context(tagged: Sequence[Token]) -> Iterator[Token]:
     """Drops what changes nothing, and settles the words whose part depends on their neighbours."""
-    tokens = [token for token in tagged if token.role not in ("filler", "wake", "yes")]
+    tokens = [
+        token for token in tagged if token.role not in ("filler", "wake", "yes", "hold", "choice")
+    ]
     previous, pause = "pause", None
     for token, following in zip(tokens, [*tokens[1:], Token("pause")], strict=True):
         role, then = token.role, following.role
@@ -110,10 +131,7 @@ def _statement(tokens: list[Token], before: Reading) -> Reading:
     reading.wanted = [each for each in reading.wanted if each.describes] or reading.wanted
     excluded = [each for each in reading.unwanted if each.terms or each.places]
     # "Not that one" rules out something that the words do not identify.
-    rejects = any(
-        each.unknown if each in excluded else each.points or each.determined
-        for each in reading.unwanted
-    )
+    rejects = any(each.unknown or each not in excluded for each in reading.unwanted)
     reading.unwanted = excluded
     reading.declines = rejects and not (reading.wanted or excluded)
     reading.vague |= rejects or (bool(reading.request) and not (reading.wanted or excluded))
@@ -127,7 +145,7 @@ def _without_verb(tokens: list[Token], reading: Reading) -> None:
     phrases = NounPhrases(tokens[is_reply:], after_verb=bool(reading.request))
     if not phrases.is_everything and not reading.request:
         reading.wanted, reading.unwanted = _mentioned(tokens)
-        reading.vague = True
+        reading.vague = any(token.role not in ("speaker", "pause") for token in tokens)
         return
     reading.wanted, reading.unwanted, reading.vague = (
         phrases.wanted,
@@ -173,6 +191,8 @@ def _clauses(tokens: list[Token], verbs: list[int], reading: Reading) -> None:
             reading.vague |= (
                 mood == "may ask"
                 or phrases.several
+                or phrases.skipped
+                or (not for_speaker and [each.role for each in phrases.rest[:1]] == ["copula"])
                 or any(each.role == "condition" for each in phrases.rest)
             )
         follows_on = not body or body[-1].role in ("conjunction", "alternative")
@@ -206,16 +226,18 @@ def _mood(lead: list[str], verb: str, for_speaker: bool, previous: str) -> str:
         return "may ask" if for_speaker else "tells"  # "John forgot to take it"
     if lead[-1] == "modal":
         return "may ask" if len(lead) == 1 else "tells"  # "you can take it", "Mary can take it"
-    if for_speaker:
+    if for_speaker and lead != ["unknown"]:  # which may be someone else's name
         return "asks"  # "I'm thirsty give me the cup"
     return "tells" if "speaker" in lead else "may ask"
 
 
 def _casts_doubt(part: list[Token]) -> bool:
-    """As "when I say go" and "never ever" do on a request that follows them."""
+    """As "when I say go", "never ever" and "John" do on a request that follows them."""
     roles = {token.role for token in part}
-    return bool(roles & {"condition", "others"}) or bool(
-        roles & set(NEGATIONS) and not roles & set(OPENERS)
+    return (
+        (len(part) == 1 and roles == {"unknown"})
+        or bool(roles & {"condition", "others"})
+        or bool(roles & set(NEGATIONS) and not roles & set(OPENERS))
     )
 
 

@@ -11,8 +11,10 @@ from fusion_nodes.cues.grammar import Reading
 from fusion_nodes.cues.noun_phrases import Description
 from fusion_nodes.cues.places import Viewpoint
 from fusion_nodes.cues.vocabulary import FIRM_SHARE, Labels, Vocabulary
+from fusion_nodes.settings.words import Words
 
 _SURE_SHARE = 0.5  # of its object's best label, for a label to be acted on
+_NO_COLOURS = Words(colours=())
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Fit:
 class Grounder:
     labels: Labels
     vocabulary: Vocabulary
-    colours: Sequence[str] = ()
+    words: Words = _NO_COLOURS
     viewpoint: Viewpoint | None = None
     any_word: bool = False  # the paper's form: one matching word is as good as all
     focus: Mask | None = None  # what a question was about; preferred where an answer fits it
@@ -71,7 +73,7 @@ class Grounder:
     def _fit(self, phrase: Description) -> Fit:
         said = " ".join(phrase.terms + phrase.unknown)
         doubt = f"'{' '.join(phrase.unknown)}' is not understood." if phrase.unknown else ""
-        nouns = [term for term in phrase.terms if term not in self.colours]
+        nouns = [term for term in phrase.terms if term not in self.words.colours]
         if phrase.unknown and (phrase.determined or phrase.terms) and not phrase.head:
             return Fit(missing=said)
         if not phrase.terms and not phrase.places:
@@ -83,6 +85,9 @@ class Grounder:
         if not fits.any() and phrase.head and len(nouns) < len(phrase.terms):
             fits = self._fitting(nouns) & self._colourless
             needs_ray = "Colours cannot be checked." if fits.any() else ""
+        if not fits.any() and len(nouns) > 1:  # "the TV remote", where there is a TV too
+            fits = self._fitting(nouns[-1:])
+            shares = 0 * shares + TINY
         if not fits.any():
             counts = (scores > 0).sum(axis=0)
             if counts.max(initial=0) * 2 <= len(phrase.terms):
@@ -95,6 +100,12 @@ class Grounder:
             doubt = doubt or f"Nothing is clearly a '{said}'."
 
         fits = self._prefer_focus(fits.astype(float)) > 0
+        if nouns and not (self.any_word or phrase.elliptical):
+            named = fits & self.vocabulary.named(nouns, len(fits), self.words)
+            if named.any():
+                fits = named
+            elif self.focus is None:
+                needs_ray = f"'{said}' is only part of a name."
         plain = self._placed(phrase, fits)
         if plain is None:
             plain = fits.astype(float)
@@ -111,7 +122,7 @@ class Grounder:
                 rivals = [
                     score
                     for label, score in self.labels[at].items()
-                    if (label in self.colours) == (term in self.colours)
+                    if (label in self.words.colours) == (term in self.words.colours)
                 ]
                 shares[row, at] = scores[row, at] / max([scores[row, at], *rivals])
         return scores, shares
@@ -121,7 +132,7 @@ class Grounder:
 
     def _knows(self, terms: Sequence[str]) -> bool:
         """Whether the detector could have reported these terms."""
-        return not (self._colourless.any() and any(term in self.colours for term in terms))
+        return not (self._colourless.any() and any(term in self.words.colours for term in terms))
 
     def _placed(self, phrase: Description, fits: Mask) -> Array | None:
         """The objects that fit, weighted by "left" or "nearest". None if that cannot be done."""
@@ -140,4 +151,4 @@ class Grounder:
 
     @cached_property
     def _colourless(self) -> Mask:
-        return self._matches(self.colours)[0].sum(axis=0) == 0
+        return self._matches(self.words.colours)[0].sum(axis=0) == 0

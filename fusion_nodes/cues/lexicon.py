@@ -33,7 +33,7 @@ class Lexicon:
         lists = [
             (field.name, getattr(words, field.name))
             for field in fields(words)
-            if field.name != "numbers"
+            if field.name not in ("numbers", "idioms")
         ]
         self._phrases = {
             key: Token(role, key)

@@ -11,6 +11,8 @@ PRONOUNS = ("pronoun", "anaphor")
 NEGATIONS = ("negation", "prohibition")
 OPENERS = (*DETERMINERS, *LABELS, *PRONOUNS)
 
+_SINGLING_OUT = (*LABELS, *PLACES, "pronoun", "demonstrative", "robots_side")
+
 
 @dataclass
 class Description:
@@ -22,6 +24,7 @@ class Description:
     head: str = ""  # the role of its noun: term, pronoun or anaphor
     determined: bool = False  # has "the" or "that", or is a verb's object
     points: bool = False  # has "that", "it" or "one"
+    elliptical: bool = False  # a pronoun stands for its noun: "the large one"
     qualified: bool = False  # more was said that might pick one of several, and is not used
 
     @property
@@ -41,6 +44,7 @@ class NounPhrases:
         self.unwanted: list[Description] = []
         self.several = False  # "the cup and the bowl"
         self.loose = False  # there are unknown words where no noun phrase has them
+        self.skipped = False  # such words came before the noun phrase: "get off the bowl"
         self._phrase = Description(determined=after_verb)
         self._negating = self._headed = False
         self.rest = list(tokens)
@@ -63,7 +67,7 @@ class NounPhrases:
                 self.rest[0].role == "link"
                 and bool(self.wanted)
                 and all(
-                    token.role in (*OPENERS, *PLACES, "link", "unknown", "pause")
+                    token.role in (*OPENERS, *PLACES, "robots_side", "link", "unknown", "pause")
                     for token in self.rest
                 )
             )
@@ -80,6 +84,7 @@ class NounPhrases:
         if role in DETERMINERS:
             if phrase.unknown and not (phrase.terms or phrase.points):
                 self.loose |= not phrase.determined  # "washed the cup", unlike "give John the cup"
+                self.skipped = True
                 phrase.unknown.clear()
             phrase.determined, self._headed = True, False
             phrase.points |= role == "demonstrative"
@@ -89,6 +94,7 @@ class NounPhrases:
                 phrase.head, self._headed = role, True
         elif role in PRONOUNS:
             phrase.head, phrase.points, self._headed = phrase.head or role, True, True
+            phrase.elliptical = True
         elif role in PLACES:
             # "The cup nearest to me" describes it; "bring the cup closer" does not.
             if not self._headed or len(token.values) > 2 or token.values[-1] == "me":
@@ -122,7 +128,9 @@ class NounPhrases:
         for token in self.rest:
             if token.role in NEGATIONS:
                 break
-            self._phrase.qualified |= token.role in (*LABELS, *PLACES)
+            self._phrase.qualified |= token.role in _SINGLING_OUT
+        if roles[:2] == ["link", "unknown"] and not self._phrase.terms:  # "something to write with"
+            self._phrase.qualified = True
 
     def _close(self) -> None:
         if self._phrase.refers:

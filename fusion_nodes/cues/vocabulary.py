@@ -5,9 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from fusion_nodes.arrays import Array
+from fusion_nodes.arrays import Array, Mask
 from fusion_nodes.cues.keywords import Spotter, words_of
 from fusion_nodes.settings.declare import named_values
+from fusion_nodes.settings.words import Words
 
 Labels = Sequence[Mapping[str, float]]
 
@@ -26,10 +27,11 @@ class Vocabulary:
         numbers: Sequence[str] = (),
     ) -> None:
         self._holders: dict[str, list[tuple[int, str]]] = {}
+        self._words: dict[str, tuple[str, ...]] = {}  # of each label
         terms: dict[str, tuple[str, ...]] = {}
         for index, own in enumerate(labels):
             for label in own:
-                words = tuple(words_of(label))
+                words = self._words[label] = tuple(words_of(label))
                 for word in words:
                     self._holders.setdefault(word, []).append((index, label))
                     terms[word] = (word,)
@@ -62,6 +64,19 @@ class Vocabulary:
             holders = set.intersection(*(set(self._holders[word]) for word in meaning))
             self._holders.setdefault(term, []).extend(holders)
             terms[term] = (term,)
+
+    def named(self, terms: Sequence[str], count: int, words: Words) -> Mask:
+        """The objects whose noun is among the terms: "bat" names a baseball bat, "baseball"
+        does not."""
+        idioms = {tuple(words_of(each)) for each in words.idioms}
+        named = np.zeros(count, bool)
+        for term in terms:
+            for index, label in self._holders.get(term, ()):
+                own = self._words.get(label, ())
+                nouns = [each for each in own if each.isalpha() and each not in words.colours]
+                needed = own if own in idioms else nouns[-1:]
+                named[index] |= term not in own or set(needed) <= set(terms)
+        return named
 
     def scores(self, term: str, labels: Labels) -> Array:
         """Each object's best score among its labels that hold the term."""

@@ -29,12 +29,12 @@ def read_sections(path: FilePath) -> dict[str, dict[str, Any]]:
     for values in sections.values():
         for name in PATHS:
             if values.get(name) and isinstance(values[name], str):
-                values[name] = str(Path(path).parent.resolve() / Path(values[name]).expanduser())
+                values[name] = _beside(path, values[name])
     return sections
 
 
-def parameter_text(node: str, values: Mapping[str, Any], comment: str) -> str:
-    """A file that applies in any namespace."""
+def parameter_text(node: str, values: Mapping[str, Any], comment: str, others: str = "") -> str:
+    """A file that applies in any namespace. `others` come first, so that these values win."""
     tree: dict[str, Any] = {}
     for name, value in values.items():
         *groups, last = name.split(".")
@@ -45,9 +45,32 @@ def parameter_text(node: str, values: Mapping[str, Any], comment: str) -> str:
             _KEY: dict(sorted(tree.items(), key=lambda item: isinstance(item[1], dict)))
         }
     }
-    return f"# {comment}\n" + yaml.dump(
+    return f"# {comment}\n{others}" + yaml.dump(
         document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=96
     )
+
+
+def text_without(path: FilePath, node: str) -> str:
+    """A file's settings for other nodes, typed as they were written, and with whole paths."""
+
+    def prune(mapping: yaml.Node) -> bool:
+        if not isinstance(mapping, yaml.MappingNode):
+            return False
+        kept = []
+        for key, value in mapping.value:
+            if key.value == _KEY and isinstance(value, yaml.MappingNode):
+                for name, each in value.value:
+                    if name.value in PATHS and each.value and isinstance(each.value, str):
+                        each.value = _beside(path, each.value)
+            elif key.value.rpartition("/")[2] == node or not prune(value):
+                continue
+            kept.append((key, value))
+        mapping.value = kept
+        return bool(kept)
+
+    document: Any = yaml.compose("".join(read_lines(path)))
+    document.flow_style = False
+    return yaml.serialize(document, allow_unicode=True) if prune(document) else ""
 
 
 def read_parameter_file(path: FilePath, node: str) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -90,6 +113,10 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(list, _Dumper.represent_words)
+
+
+def _beside(path: FilePath, name: str) -> str:
+    return str(Path(path).parent.resolve() / Path(name).expanduser())
 
 
 def _sections(tree: Any, pattern: str) -> Iterator[tuple[str, dict[str, Any]]]:

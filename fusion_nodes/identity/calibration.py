@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -20,11 +20,35 @@ class Calibration:
     # For each subset, by its bits: a weight for each of its matchers, then the bias.
     subsets: Sequence[Sequence[float]]
     simulated: bool = False
+    failures: Mapping[str, float] = field(default_factory=dict)  # codes that look like matches
+    # If it was made from embeddings: each modality's size and extractor.
+    embeddings: Mapping[str, tuple[int, str]] = field(default_factory=dict)
+
+    def check(self, matcher: str, size: int | None, extractor: str) -> None:
+        """`size` is None for a matcher's own scores."""
+        if matcher not in self.ranges:
+            raise BadInput(f"The calibration has no '{matcher}'. It has {', '.join(self.ranges)}.")
+        if wanted := self.embeddings.get(matcher):
+            if (size, extractor) != wanted:
+                raise BadInput(
+                    f"The calibration fits only {wanted[0]} values of {matcher} from "
+                    f"'{wanted[1]}'. Calibrate on what you publish."
+                )
+        elif size and (self._is_distance(matcher) or max(map(abs, self.ranges[matcher])) > 1.1):
+            raise BadInput(
+                f"The calibration's {matcher} scores are not cosines, so it cannot judge "
+                "embeddings. Calibrate on embeddings, or publish the matcher's scores."
+            )
+
+    def _is_distance(self, matcher: str) -> bool:
+        return bool(self.line([matcher])[0][0] < 0)
 
     def usable(self, matcher: str, scores: Array) -> Array:
         """Scores in the calibrated range. One far outside it is a failure code, and becomes NaN."""
         low, high = self.ranges[matcher]
-        is_score = (scores >= 2 * low - high) & (scores <= 2 * high - low)
+        least = 0.0 if low >= 0 and self._is_distance(matcher) else 2 * low - high
+        is_score = (scores >= least) & (scores <= 2 * high - low)
+        is_score &= scores != self.failures.get(matcher, np.nan)
         return np.where(is_score, scores.clip(low, high), np.nan)
 
     def line(self, matchers: Sequence[str]) -> tuple[Array, float]:
@@ -72,7 +96,12 @@ def read_calibration(path: FilePath) -> Calibration:
                 or not np.isfinite(numbers).all()
             ):
                 raise ValueError
-            return Calibration(ranges, subsets, bool(document["simulated"]))
+            failures = {name: float(code) for name, code in document["failures"].items()}
+            embeddings = {
+                name: (int(size), str(extractor))
+                for name, (size, extractor) in document["embeddings"].items()
+            }
+            return Calibration(ranges, subsets, bool(document["simulated"]), failures, embeddings)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
         raise BadInput(
             f"{path}: this is not a whole calibration. Run 'fusion identity calibrate'."

@@ -26,7 +26,8 @@ _MAX_LEAD = 0.5  # s that a stamp may be ahead of the clock, or the clock step b
 class Heard(NamedTuple):
     time: float
     values: Any
-    log_variance: float
+    log_variance: float = 0.0
+    extractor: str = ""
 
 
 @dataclass
@@ -49,6 +50,7 @@ class IdentityEngine:
         self.reliabilities = dict.fromkeys(settings.modalities, 1.0)
         self._tracks: dict[str, Track] = {}
         self._published, self._fresh = -inf, False
+        self._crowded = -inf  # when several people were last tracked
 
     @property
     def due(self) -> float:
@@ -75,13 +77,13 @@ class IdentityEngine:
             raise BadInput(
                 "The embedding is zero, NaN or infinite. Publish nothing without a sample."
             )
-        self._add(modality, person, Heard(time, unit(values), log_variance), now)
+        self._add(modality, person, Heard(time, unit(values), log_variance, extractor), now)
 
     def add_scores(
         self, modality: str, person: str, scores: Mapping[str, float], time: float, now: float
     ) -> None:
         self.judge.check(modality, None, "")
-        self._add(modality, person, Heard(time, dict(scores), 0.0), now)
+        self._add(modality, person, Heard(time, dict(scores)), now)
 
     def feedback(self, modality: str, was_correct: bool) -> float:
         if modality not in self.reliabilities:
@@ -92,10 +94,15 @@ class IdentityEngine:
         return self.reliabilities[modality]
 
     def use(self, gallery: Gallery) -> None:
-        """Samples were checked against the old gallery, so they go with it."""
+        """Samples that fit it stay, so that an edit ends no conflict."""
         self.gallery, self._fresh = gallery, True
         for track in self._tracks.values():
-            track.heard.clear()
+            for modality, own in list(track.heard.items()):
+                try:
+                    if not isinstance(own[-1].values, dict):
+                        gallery.check(modality, len(own[-1].values), own[-1].extractor)
+                except BadInput:
+                    del track.heard[modality]
 
     def embeddings_of(self, person: str) -> dict[str, Any]:
         heard = self._tracks[person].heard if person in self._tracks else {}
@@ -107,7 +114,7 @@ class IdentityEngine:
 
     def advance(self, now: float) -> list[Identified]:
         if now < self._published - _MAX_LEAD:
-            self._tracks, self._published = {}, -inf
+            self._tracks, self._published, self._crowded = {}, -inf, -inf
         if now < self.due:
             return []
         self._published, self._fresh = now, False
@@ -119,6 +126,7 @@ class IdentityEngine:
                 if now - own[-1].time <= inputs[name].max_age
             }
         named = [person for person, track in self._tracks.items() if person and track.heard]
+        self._crowded = now if len(named) > 1 else self._crowded
         people = [person for person in self._tracks if person or len(named) != 1]
         found = [self._identify(person, named, now) for person in people]
         self._tracks = {person: track for person, track in self._tracks.items() if track.heard}
@@ -148,9 +156,9 @@ class IdentityEngine:
         track = self._tracks[person]
         heard = dict(track.heard)
         if named == [person] and "" in self._tracks:
-            # Unattributed samples join the only person, but never those from before they came.
+            # Unattributed samples join the only person, but none from before they were alone.
             for name, own in self._tracks[""].heard.items():
-                if own[0].time >= track.began and (
+                if own[0].time >= max(track.began, self._crowded) and (
                     name not in heard or own[-1].time > heard[name][-1].time
                 ):
                     heard[name] = own

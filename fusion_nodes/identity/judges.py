@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import log
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -53,6 +54,13 @@ class Judge(Protocol):
         """Takes and gives the person's belief state, if it keeps one."""
 
 
+def _objection(modality: str, llrs: Any, gallery: Gallery) -> dict[str, float]:
+    """A modality that the best has no template for counts against them if it is someone else's."""
+    others = np.delete(llrs, gallery.lacking[modality])
+    sureness = float(others.max()) - log(len(others)) if len(others) else 0.0
+    return {modality: -sureness} if sureness > 0 else {}
+
+
 class ScoreJudge:
     """Cosines with the templates, or a matcher's own scores, fused by a calibration."""
 
@@ -62,11 +70,8 @@ class ScoreJudge:
         self.simulated = bool(calibration and calibration.simulated)
 
     def check(self, modality: str, size: int | None, extractor: str) -> None:
-        if self._calibration and modality not in self._calibration.ranges:
-            raise BadInput(
-                f"The calibration has no '{modality}'. "
-                f"It has {', '.join(self._calibration.ranges)}."
-            )
+        if self._calibration:
+            self._calibration.check(modality, size, extractor)
 
     def judge(
         self, gallery: Gallery | None, samples: Mapping[str, Sample], belief: Any = None
@@ -81,7 +86,7 @@ class ScoreJudge:
         )
         scores = {}
         for name, sample in samples.items():
-            if scored.get(name):
+            if name in scored and (scored[name] or not sample.values):
                 # A matcher that lists only its best matches is saying "no" about the others.
                 scores[name] = np.array([scored[name].get(each, self._worst(name)) for each in ids])
             elif name not in scored and gallery and name in gallery.templates:
@@ -103,23 +108,16 @@ class ScoreJudge:
         assert llrs is not None
         llrs += float(bias) * min(samples[name].trust for name in scores)
         best = int(llrs.argmax())
-        known = [
-            name
-            for name in scores
-            if name in scored or not gallery or best not in gallery.lacking[name]
-        ]
-        own_llrs = {
-            name: float(self._line([name])[0][0] * (scores[name][best] - evens[name]))
-            for name in known
-        }
-        sizes = (
-            normalise(np.array([abs(shares[name][best]) for name in known]) + 1e-9)
-            if known
-            else np.zeros(0)
-        )
-        return Verdict(
-            ids, llrs, best, own_llrs, dict(zip(known, sizes.tolist(), strict=True))
-        ), None
+        own_llrs = {}
+        for name, own in scores.items():
+            slope = float(self._line([name])[0][0])
+            if name in scored or not gallery or best not in gallery.lacking[name]:
+                own_llrs[name] = slope * float(own[best] - evens[name])
+            else:
+                own_llrs |= _objection(name, slope * (own - evens[name]), gallery)
+        sizes = normalise(np.array([abs(shares[name][best]) for name in own_llrs] or [0]) + 1e-9)
+        weighed = dict(zip(own_llrs, sizes.tolist(), strict=False))
+        return Verdict(ids, llrs, best, own_llrs, weighed), None
 
     def _line(self, matchers: Sequence[str]) -> tuple[Array, float]:
         if self._calibration:
@@ -210,15 +208,18 @@ class ThemisJudge:
         llrs = enrolled @ (probes[0] * strength) + self._bias * strength
         best = int(llrs.argmax())
         parts = probes[0] * enrolled[best]
+        own_llrs: dict[str, float] = {}
+        for name, probe in zip(names, probes[1:], strict=True):
+            templates = self._enrolled(gallery, (name,))
+            if best in gallery.lacking[name]:
+                own_llrs |= _objection(name, templates @ probe + self._bias, gallery)
+            else:
+                own_llrs[name] = float(templates[best] @ probe + self._bias)
         return Verdict(
             gallery.names,
             llrs,
             best,
-            {
-                name: float(self._enrolled(gallery, (name,))[best] @ probe + self._bias)
-                for name, probe in zip(names, probes[1:], strict=True)
-                if best not in gallery.lacking[name]
-            },
+            own_llrs,
             {
                 name: share
                 for name, share in zip(self.sizes, weights[0].tolist(), strict=True)

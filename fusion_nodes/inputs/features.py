@@ -75,12 +75,14 @@ def _imu(message: Any) -> dict[str, float]:
 
 
 def _joints(message: Any) -> dict[str, float]:
-    """By joint, since publishers list them in any order."""
+    """By joint, since publishers list them in any order. In lower case, as tables are read."""
     found: dict[str, float] = {}
     for suffix, values in (("", message.position), ("_velocity", message.velocity)):
         if len(values) not in (0, len(message.name)):
             raise BadInput(f"{len(message.name)} joints have {len(values)} values. Give one each.")
-        found.update(zip((name + suffix for name in message.name), values.tolist(), strict=False))
+        found.update(
+            zip((name.casefold() + suffix for name in message.name), values.tolist(), strict=False)
+        )
     return found
 
 

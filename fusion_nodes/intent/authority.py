@@ -4,10 +4,12 @@ from collections import deque
 from typing import Any, NamedTuple
 
 from fusion_nodes.inputs.base import seconds
+from fusion_nodes.intent.requests import Request
 from fusion_nodes.settings.intent import Authorise
 
 _TRUSTED_RULES = ("calibrated", "themis")
 _MAX_LEAD = 0.5  # s that a stamp may be ahead of the clock
+_MAX_LAG = 0.3  # s after a request within which a sample, such as of its voice, is of the asker
 
 
 class Claim(NamedTuple):
@@ -19,6 +21,7 @@ class Claim(NamedTuple):
     confidence: float
     conflict: float = 0.0
     rule: str = "calibrated"
+    age: float = 0.0  # of the oldest sample behind it
 
     @classmethod
     def of(cls, posterior: Any, now: float) -> "Claim":
@@ -35,6 +38,7 @@ class Claim(NamedTuple):
             confidence,
             posterior.conflict,
             posterior.rule,
+            max((cue.age for cue in posterior.cues), default=0.0),
         )
 
 
@@ -49,10 +53,10 @@ class Authority:
         self.claims: deque[Claim] = deque(maxlen=2000)
 
     def standing(
-        self, rules: Authorise, person: str, in_a_crowd: bool, began: float, now: float
+        self, rules: Authorise, request: Request, in_a_crowd: bool, now: float
     ) -> Standing:
         """`in_a_crowd` says that the request is anonymous although people are tracked."""
-        standing = self._established(rules, person, in_a_crowd, began, now)
+        standing = self._established(rules, request, in_a_crowd, now)
         if not rules.people:
             return standing._replace(refusal=None)
         if not standing.refusal and standing.identity not in rules.people:
@@ -62,15 +66,17 @@ class Authority:
         return standing
 
     def _established(
-        self, rules: Authorise, person: str, in_a_crowd: bool, began: float, now: float
+        self, rules: Authorise, request: Request, in_a_crowd: bool, now: float
     ) -> Standing:
         def no(code: str, reason: str) -> Standing:
             return Standing(refusal=(code, reason))
 
         if not self.claims or not 0 <= now - self.claims[-1].time <= rules.max_age:
             return no("identity_down", "Nobody can be identified: the identity node is silent.")
+        person, began = request.person, request.start
         recent = [each for each in self.claims if each.time >= min(began, now - rules.max_age)]
-        if in_a_crowd or (not person and any(each.person for each in recent)):
+        is_a_guess = not (person and all(part.person for part in request.parts))
+        if in_a_crowd or (is_a_guess and any(each.person not in ("", person) for each in recent)):
             return no("identity_unknown", "It is not known which person asked.")
         own = [each for each in recent if each.person == person]
         if not own or not own[-1].identity or now - own[-1].time > rules.max_age:
@@ -86,6 +92,10 @@ class Authority:
             for each in own
             if each.identity and each.time >= began
         ]
-        if last.confidence < rules.threshold or sum(since) < len(since) / 2:
+        was_there = any(
+            each.identity == last.identity and each.time - each.age <= request.end + _MAX_LAG
+            for each in own
+        )
+        if last.confidence < rules.threshold or sum(since) < len(since) / 2 or not was_there:
             return no("identity_unknown", "The person who asked is not recognised.")
         return Standing(last.identity, last.confidence)

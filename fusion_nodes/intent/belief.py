@@ -102,7 +102,7 @@ class Belief:
             labels, self.settings.synonyms, self.stage.ids, self.settings.words.numbers
         )
         grounder = Grounder(
-            labels, vocabulary, self.settings.words.colours, self.viewpoint, focus=self._focus
+            labels, vocabulary, self.settings.words, self.viewpoint, focus=self._focus
         )
         return [
             Utterance(
@@ -192,14 +192,20 @@ class Belief:
 
     @cached_property
     def viewpoint(self) -> Viewpoint | None:
-        """The origin of the speaker's ray nearest in time, or else the configured place."""
+        """The origin of the speaker's recent ray nearest in time, or else the configured place."""
         start, frame = self.request.start, self.stage.frame
         rays = [
             stream.at(start)
             for name in self.settings.of_kind(RaySource)
             for stream in self._history.streams(self._people, name)
         ]
-        rays = [ray for ray in rays if not frame or ray.frame in (frame, "")]
+        timeout = self.settings.people.timeout
+        rays = [
+            ray
+            for ray in rays
+            if (not frame or ray.frame in (frame, ""))
+            and start - timeout <= ray.time <= self.request.end + timeout
+        ]
         nearest = min(rays, key=lambda ray: abs(ray.time - start), default=None)
         speaker = nearest.origin if nearest else point(self.settings.viewpoint)
         if speaker is None:
@@ -228,6 +234,8 @@ class Belief:
                 *streams.ray_geometry(samples, stage), stage.radii, source
             )
             shares = streams.ray_shares(cosines, source, len(stage.ids))
+            if stage.ignored:
+                shares = streams.without_ignored(shares, cosines, samples, stage, source)
         elif samples := [each for each in samples if not self._is_about_actions(each)]:
             shares = streams.score_shares(samples, source, stage.index, self.settings.action_index)
         else:

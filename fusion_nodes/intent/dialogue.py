@@ -8,7 +8,6 @@ from fusion_nodes.events import Event, Speech
 from fusion_nodes.intent import policy
 from fusion_nodes.intent.authority import Authority
 from fusion_nodes.intent.belief import Belief
-from fusion_nodes.intent.history import MAX_PEOPLE
 from fusion_nodes.intent.requests import Question, Request
 from fusion_nodes.intent.results import Decision, Kind, Result
 from fusion_nodes.settings.intent import STOP, Settings
@@ -22,12 +21,12 @@ class Dialogue:
         self._ids = count(1)
         self.authority = Authority()
         self.questions: dict[str, Question] = {}
-        self.committed: dict[str, tuple[float, float]] = {}  # the span of each last COMMIT
 
     def number(self, request: Request) -> int:
         """The request's id, given now if it has none. An answer has its question's."""
-        question = self.questions.get(request.person)
-        request_id = question.request_id if question else request.id or next(self._ids)
+        if question := self.questions.get(request.person):
+            return question.request_id
+        request_id = request.id or next(self._ids)
         for part in request.parts:
             part.request_id = request_id
         return request_id
@@ -40,7 +39,7 @@ class Dialogue:
         if only_to_commit and decision.kind != Kind.COMMIT:
             return []
         standing = self.authority.standing(
-            self._settings().authorise, request.person, belief.in_a_crowd, request.start, now
+            self._settings().authorise, request, belief.in_a_crowd, now
         )
         if standing.refusal:
             decision = Decision(Kind.REJECT, *standing.refusal, transcript=decision.transcript)
@@ -59,10 +58,6 @@ class Dialogue:
             self.questions[request.person] = self._question(
                 belief, decision, posterior.best, attempt
             )
-        if decision.kind == Kind.COMMIT:
-            self.committed[request.person] = request.start, request.end
-            if len(self.committed) > MAX_PEOPLE:
-                del self.committed[next(iter(self.committed))]
         return [posterior, decision]
 
     def lapse(self, request: Request, code: str, reason: str, now: float) -> Decision:
@@ -84,9 +79,7 @@ class Dialogue:
         request_id = self.number(request)
         self.questions.pop(request.person, None)
         decision = Decision(Kind.STOP, code, reason, STOP, confidence=1.0, transcript=transcript)
-        standing = self.authority.standing(
-            self._settings().authorise, request.person, False, request.start, now
-        )
+        standing = self.authority.standing(self._settings().authorise, request, False, now)
         decision.identity, decision.identity_confidence = standing.identity, standing.confidence
         return self._stamped(decision, request.person, request_id, request.start, now)
 

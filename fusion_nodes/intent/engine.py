@@ -7,6 +7,7 @@ from math import inf
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import Event, Presence, Ray, Scene, Speech
 from fusion_nodes.intent import gate, gestures, policy
+from fusion_nodes.intent.afterthoughts import Afterthoughts
 from fusion_nodes.intent.authority import Claim
 from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.dialogue import Dialogue
@@ -14,7 +15,7 @@ from fusion_nodes.intent.history import EPSILON, History
 from fusion_nodes.intent.own_voice import OwnVoice
 from fusion_nodes.intent.people import People
 from fusion_nodes.intent.requests import Part, Question, Request, grouped
-from fusion_nodes.intent.results import Posterior, Result
+from fusion_nodes.intent.results import Decision, Posterior, Result
 from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.sources import SpeechSource, StreamSource
 
@@ -47,11 +48,10 @@ class Engine:
         self._people = People(self._history, lambda: self.settings.people.timeout)
         self._parts: list[Part] = []
         self._dialogue.questions.clear()
-        self._dialogue.committed.clear()
+        self._afterthoughts = Afterthoughts(self._belief_under)
         self._dialogue.authority.claims.clear()
-        self._closed: dict[
-            str, tuple[float, float]
-        ] = {}  # the last request's end, and its decision
+        # When each person's last request ended, and when it was decided.
+        self._closed: dict[str, tuple[float, float]] = {}
         self._dwelt: dict[str, str] = {}
         self._stopped = self._stop_shown = -inf
         self._published = self._gestured = self._forgot = -inf
@@ -67,18 +67,16 @@ class Engine:
         gate.check_time(event, self.settings, now)
         if isinstance(event, Scene | Ray):
             gate.check_frame(event, self.settings, self._history)
-        if gate.is_empty(event):
-            return
-        if self._retracts(event):
-            self._stop(event, now, "retracted", "What was committed has been taken back.")
-            return
-        if not isinstance(event, Scene):
-            self._refuse_if_untimely(event)
-        part = gate.part_of(event, self.settings, now) if isinstance(event, Speech) else None
-        self._history.add(event)
-        if part and all(event != each.speech for each in self._parts):
-            self._open(part)
-        self._fresh = True
+        if gate.is_empty(event, self.settings):
+            if isinstance(event, Ray):
+                self.notice(event.person, event.time)
+        elif isinstance(event, Speech):
+            self._hear(event, now)
+        else:
+            if not isinstance(event, Scene):
+                self._refuse_if_decided(event)
+            self._history.add(event)
+            self._fresh = True
 
     def trigger(self, now: float, person: str = "") -> int:
         """Asks for a decision about this moment. Gives the request's id."""
@@ -127,6 +125,7 @@ class Engine:
             self._closed = {
                 who: ends for who, ends in self._closed.items() if ends[1] > now - gate.MEMORY
             }
+            self._afterthoughts.forget_before(now - gate.MEMORY)
             self._forgot = now
         return results
 
@@ -166,35 +165,35 @@ class Engine:
         self._fresh = True
         return part
 
-    def _refuse_if_untimely(self, event: Event) -> None:
-        ended, decided = self._closed.get(event.person, (-inf, -inf))
+    def _hear(self, speech: Speech, now: float) -> None:
+        if speech.end <= self._stopped:
+            raise BadInput("It was said before a stop.")
+        if self._own_voice.covers(speech):
+            raise BadInput("It was heard while the robot was speaking.")
+        part, reading = gate.part_of(speech, self.settings, now), gate.gist(speech, self.settings)
+        owner = self._owner(part)
+        if self._afterthoughts.retracts(owner, part, reading, now):
+            self._stop(speech, now, "retracted", "What was committed has been taken back.")
+            return
+        self._refuse_if_decided(speech)
+        self._history.add(speech)
+        if all(speech != each.speech for each in self._parts):
+            self._open(part)
+            self._parts += self._afterthoughts.context(owner, part, reading)
+
+    def _refuse_if_decided(self, event: Event) -> None:
+        if event.person not in self._closed:
+            return
+        ended, decided = self._closed[event.person]
         late = event.time <= ended + EPSILON
-        source = self.settings.source[event.source]
-        if isinstance(event, Speech) and isinstance(source, SpeechSource):
-            if event.end <= self._stopped:
-                raise BadInput("It was said before a stop.")
-            if self._own_voice.covers(event):
-                raise BadInput("It was heard while the robot was speaking.")
-            continues = event.time < ended + source.gap and event.end < decided
+        if isinstance(event, Speech):
+            gap = self.settings.of_kind(SpeechSource)[event.source].gap
+            continues = event.time < ended + gap and event.end < decided
             late = event.end <= ended + EPSILON or (continues and not self._dialogue.questions)
         if late:
             raise BadInput(
                 "It came after its request was decided. Raise request.wait to allow for it."
             )
-
-    def _retracts(self, event: Event) -> bool:
-        """Whether it is a "no" that belongs to a request which has already been committed."""
-        if not isinstance(event, Speech) or self._own_voice.covers(event):
-            return False
-        began, ended = self._dialogue.committed.get(
-            self._people.owner(Part(event.person, event.time, event.end, event.end)), (inf, -inf)
-        )
-        gap = self.settings.of_kind(SpeechSource)[event.source].gap
-        return (
-            began <= event.time <= ended + gap
-            and event.end > ended + EPSILON
-            and gate.takes_back(event, self.settings)
-        )
 
     def _owner(self, part: Part) -> str:
         """An unattributed answer still reaches its question if tracking has changed since."""
@@ -215,6 +214,9 @@ class Engine:
 
     def _belief(self, request: Request) -> Belief:
         question = self._dialogue.questions.get(request.person) if request.parts else None
+        return self._belief_under(request, question)
+
+    def _belief_under(self, request: Request, question: Question | None) -> Belief:
         return Belief(self.settings, self._history, request, self._people.behind(request), question)
 
     def _closes(self, request: Request) -> float:
@@ -243,10 +245,9 @@ class Engine:
     def _close(self, request: Request, now: float) -> list[Result]:
         overdue = now > self._closes(request) + _OVERDUE
         belief = self._belief(request)
-        self._parts = [
-            part for part in self._parts if all(part is not own for own in request.parts)
-        ]
+        self._remove(request)
         if not policy.is_request(belief):
+            self._afterthoughts.note(belief, None)
             if belief.question:  # pointing that went with these words was no answer either
                 belief.question.checked = max(belief.question.checked, request.end + _GESTURE_LAG)
             if not request.id or belief.question:
@@ -257,7 +258,22 @@ class Engine:
             return [
                 self._dialogue.lapse(request, "overdue", "The request is too old to act on.", now)
             ]
-        return self._dialogue.close(belief, now)
+        return self._decide(belief, now)
+
+    def _decide(self, belief: Belief, now: float, only_to_commit: bool = False) -> list[Result]:
+        results = self._dialogue.close(belief, now, only_to_commit)
+        if results and isinstance(decision := results[-1], Decision):
+            self._afterthoughts.note(belief, decision)
+        return results
+
+    def _remove(self, request: Request) -> None:
+        """Parts that once shared its id, and have been regrouped since, get another."""
+        self._parts = [
+            part for part in self._parts if all(part is not own for own in request.parts)
+        ]
+        for part in self._parts:
+            if part.request_id == request.id:
+                part.request_id = 0
 
     def _mark_closed(self, request: Request, now: float) -> None:
         self._closed.update(dict.fromkeys(self._people.behind(request), (request.end, now)))
@@ -285,7 +301,7 @@ class Engine:
             belief = gestures.pointed_answer(
                 self.settings, self._history, request, people, question
             )
-            if belief and (answered := self._dialogue.close(belief, now, only_to_commit=True)):
+            if belief and (answered := self._decide(belief, now, only_to_commit=True)):
                 self._mark_closed(request, now)
                 return answered
         if now >= question.deadline and not (span and now < span[2]):
@@ -300,7 +316,7 @@ class Engine:
         if not (belief and posterior and posterior.confidence > 0.5):
             self._dwelt[person] = ""
         elif posterior.best != self._dwelt[person]:
-            results = self._dialogue.close(belief, now, only_to_commit=True)
+            results = self._decide(belief, now, only_to_commit=True)
             self._dwelt[person] = posterior.best if results else ""
             return results
         return []
@@ -329,17 +345,16 @@ class Engine:
         own = next((each for each in self._requests() if each.person == owner), None)
         stopped = Request(owner, time, time, own.parts if own else [])
         self._outbox.append(self._dialogue.stop(stopped, event, now, *why))
-        self._parts = [
-            part for part in self._parts if all(part is not each for each in stopped.parts)
-        ]
+        self._remove(stopped)
+        self._afterthoughts.forget_before(inf)
         self._lapse_all("stopped", "A stop came first.", now)
         self._stopped = min(event.end, now) if isinstance(event, Speech) else time
 
     def _lapse_all(self, code: str, reason: str, now: float) -> None:
         for request in self._requests():
+            self._remove(request)
             if request.id or policy.is_request(self._belief(request)):
                 self._outbox.append(self._dialogue.lapse(request, code, reason, now))
-        self._parts = []
         for person, question in list(self._dialogue.questions.items()):
             moment = Request(person, question.asked, now)
             self._outbox.append(self._dialogue.lapse(moment, code, reason, now))

@@ -124,11 +124,22 @@ class _Policy:
             says_only_the_action = settled and not each.share(lambda heard: heard.reading.wanted)
             if not says_only_the_action and (doubt := _doubt_in_words(each, best, shown)):
                 return doubt
-        if not (shown or settled or any(cue.supports(best) for cue in belief.speech_cues)):
-            return "unspecified", "Nothing shows which thing is meant."
+        if not (settled or any(cue.supports(best) for cue in belief.speech_cues)):
+            if not shown:
+                return "unspecified", "Nothing shows which thing is meant."
+            if belief.question and not self._shows_an_answer(best):
+                return "ambiguous", ""
         if min(self.posterior.confidence, plain_confidence) < self.settings.commit.threshold:
             return "ambiguous", ""
         return None
+
+    def _shows_an_answer(self, best: int) -> bool:
+        """A ray must be on it, not on its neighbour, and "okay" with a glance chooses nothing."""
+        belief = self.belief
+        refers = not belief.utterances or belief.request.triggered or _say(belief, "refers")
+        return refers and any(
+            cue.supports(best) and cue.likelihood.argmax() == best for cue in belief.stream_cues
+        )
 
     def _unsure_of_action(self) -> Decision | None:
         if self.action_confidence >= self.settings.commit.threshold and self.action != STOP:

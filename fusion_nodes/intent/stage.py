@@ -1,5 +1,6 @@
 """The hypotheses at a moment, or over the span of a request."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -16,6 +17,7 @@ from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.sources import SceneSource
 
 _DROPOUT = 0.3  # s; an object that is missing for less than this has not gone
+_HOLDS = 0.5  # m from the centre of furniture or a person, within which a thing is on or with it
 
 
 def stage_of(history: History, settings: Settings, start: float, end: float) -> "Stage":
@@ -33,7 +35,7 @@ class Stage:
         self.settings, self._history, self._scenes = settings, history, scenes
         self.key = tuple(map(id, scenes))
         self.frame = settings.frame or (scenes[0].frame if scenes else "")
-        found = self._objects(scenes)
+        found, self.ignored = self._objects(scenes)
         # Sorted, so that no tie depends on the order in which a detector lists things.
         self.ids: Sequence[str] = settings.hypotheses or sorted(found)
         self.objects = self._described(self.ids, found)
@@ -67,6 +69,15 @@ class Stage:
         return np.array([each.size for each in self.objects]) / 2
 
     @cached_property
+    def decoys(self) -> Array:
+        """Where the ignored objects are, but for any that holds a hypothesis, as a table does."""
+        placed = [each for each in self.ignored if each.position]
+        centres = _array([each.position for each in placed])
+        reaches = np.array([max(each.size / 2, _HOLDS) for each in placed])
+        apart = np.linalg.norm(centres[:, None] - self.positions, axis=-1)
+        return centres[~(apart <= reaches[:, None]).any(axis=1)]
+
+    @cached_property
     def index(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.ids)}
 
@@ -90,26 +101,25 @@ class Stage:
                 for each in _scenes(self._history, self.settings, since, now)
                 if each.time >= since
             ] + scenes
-        found = self._objects(scenes)
+        found, _ = self._objects(scenes)
         names = [name for name in self.ids if self.settings.hypotheses or name in found]
         return dict(zip(names, self._described(names, found), strict=True))
 
-    def _objects(self, scenes: list[Scene]) -> dict[str, SceneObject]:
+    def _objects(self, scenes: list[Scene]) -> tuple[dict[str, SceneObject], list[SceneObject]]:
+        """The hypotheses by id, and the objects that are ignored."""
         found: dict[str, SceneObject] = {}
-        for scene in scenes:
-            found.update({each.id: each for each in scene.objects})
-            ignore = (
-                ()
-                if self.settings.hypotheses
-                else self.settings.of_kind(SceneSource)[scene.source].ignore
-            )
-            if ignored := _ignored_among(
-                frozenset(chain.from_iterable([each.labels for each in scene.objects])), ignore
-            ):
-                for each in scene.objects:
-                    if not ignored.isdisjoint(each.labels) and _is_mainly(each, ignored):
-                        del found[each.id]
-        return found
+        ignored: list[SceneObject] = []
+        sources = self.settings.of_kind(SceneSource)
+        for name in reversed(dict.fromkeys(scene.source for scene in reversed(scenes))):
+            own = _pooled([scene for scene in scenes if scene.source == name])
+            found.update(own)
+            if not self.settings.hypotheses:
+                labels = frozenset(chain.from_iterable([each.labels for each in own.values()]))
+                if unwanted := _ignored_among(labels, sources[name].ignore):
+                    ignored += [
+                        found.pop(each.id) for each in own.values() if _is_mainly(each, unwanted)
+                    ]
+        return found, ignored
 
     def _described(self, names: Sequence[str], found: dict[str, SceneObject]) -> list[SceneObject]:
         if not self.settings.hypotheses:
@@ -149,12 +159,32 @@ def _scenes(history: History, settings: Settings, start: float, end: float) -> l
     return sorted(scenes, key=lambda scene: scene.time) if len(scenes) > 1 else scenes
 
 
+def _pooled(scenes: list[Scene]) -> dict[str, SceneObject]:
+    """Each object as last seen, with its mean label scores, so that one frame cannot rename it."""
+    if len(scenes) == 1:
+        return {each.id: each for each in scenes[0].objects}
+    sightings: dict[str, list[SceneObject]] = defaultdict(list)
+    for scene in scenes:
+        for each in scene.objects:
+            sightings[each.id].append(each)
+    pooled = {}
+    for name, own in sightings.items():
+        sums: dict[str, float] = defaultdict(float)
+        for each in own:
+            for label, score in each.labels.items():
+                sums[label] += score
+        pooled[name] = own[-1]._replace(labels={key: sums[key] / len(own) for key in sums})
+    return pooled
+
+
 def _array(points: list[Any]) -> Array:
     return np.fromiter(chain.from_iterable(points), float, 3 * len(points)).reshape(-1, 3)
 
 
 def _is_mainly(thing: SceneObject, labels: frozenset[str]) -> bool:
     """By its best label and any nearly as good, so that a cup which might be a chair stays."""
+    if labels.isdisjoint(thing.labels):
+        return False
     return 2 * max(thing.labels.get(label, 0.0) for label in labels) >= max(thing.labels.values())
 
 

@@ -16,6 +16,7 @@ from fusion_nodes.settings.sources import NO_CORRECTION, RaySource, ScoresSource
 
 # Enough for a lone ray on nothing to make "none of these" the likelier reading, and no more.
 MISS_ODDS = 12.0
+_ARMS_REACH = 1.0  # m; a hand or a person this near a ray's origin is the one who points
 
 # Each sample's share for each hypothesis (samples, K), and for something else (samples,).
 # What they leave short of 1 says nothing.
@@ -72,6 +73,29 @@ def ray_shares(cosine: Array, source: RaySource, count: Any) -> Shares:
     hits = 1 / (1 + (np.arccos(peak(cosine)[:, 0]) / source.cone) ** 6)
     misses = 1 - hits
     return shapes * (hits + source.strays * misses if source.strays else hits)[:, None], misses
+
+
+def without_ignored(
+    shares: Shares, cosine: Array, rays: Sequence[Ray], stage: Stage, source: RaySource
+) -> Shares:
+    """A ray is a miss as far as it fits a chair or a person better than every hypothesis."""
+    centres = stage.decoys
+    if not len(centres):
+        return shares
+    directions, offsets = ray_geometry(rays, stage)
+    origins = np.array([ray.origin for ray in rays])
+    aside = centres - (origins[:, None] + 1e-12)
+    if source.correction != NO_CORRECTION:
+        directions = corrected(directions, np.nansum(offsets, axis=-2), *source.correction)
+    is_own_body = np.linalg.norm(aside, axis=-1) < _ARMS_REACH
+    theirs = np.where(is_own_body, -1.0, np.minimum(cosines(directions, aside), 1.0))
+    own, rival = (
+        heavy_tailed(peak(each), source.kappa, source.tail)
+        for each in (np.nan_to_num(cosine, nan=-1.0), theirs)
+    )
+    kept = np.exp(np.minimum(own - rival, 0.0))
+    named, misses = shares
+    return named * kept, 1 - (1 - misses) * kept[:, 0]
 
 
 def score_shares(

@@ -1,7 +1,7 @@
 """What the words of one request say, over all its segments and their alternatives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
 
@@ -80,6 +80,9 @@ class Utterance:
             ):
                 chosen = np.eye(1, self._count, offered)[0]
                 fit = Fit(chosen, chosen)
+            elif offered is not None and reading.is_a_bare_place:  # "right" may be a yes
+                elsewhere = fit.plain is not None and fit.plain.argmax() != offered
+                fit = replace(fit, doubt="The answer is not clear.") if elsewhere else fit
             self.alternatives.append(Alternative(text, weight, reading, fit))
         self.confidence = sum(each.weight for each in self.alternatives)
 

@@ -22,7 +22,13 @@ def calibrate(
     if len(matchers) > MAX_MATCHERS:
         raise BadInput(f"{len(matchers)} matchers is over the limit of {MAX_MATCHERS}.")
     used = genuine | (np.random.default_rng(0).permutation(len(genuine)) < _MOST_IMPOSTORS)
-    scores, genuine = _without_failure_codes(scores[used], genuine[used]), genuine[used]
+    scores, genuine, failures = scores[used], genuine[used], {}
+    for name, column in zip(matchers, scores.T, strict=True):
+        if np.array_equal(column, genuine):
+            raise BadInput(f"'{name}' only says which pairs are genuine. Remove that column.")
+        if (code := _false_match(column, genuine)) is not None:
+            failures[name], column[column == code] = code, np.nan
+    scores = _without_failure_codes(scores, genuine)
     subsets = [[0.0]]
     for code in range(1, 2 ** len(matchers)):
         columns = [at for at in range(len(matchers)) if code >> at & 1]
@@ -40,7 +46,17 @@ def calibrate(
     ranges = zip(
         np.nanmin(scores, axis=0).tolist(), np.nanmax(scores, axis=0).tolist(), strict=True
     )
-    return Calibration(dict(zip(matchers, ranges, strict=True)), subsets, simulated)
+    return Calibration(dict(zip(matchers, ranges, strict=True)), subsets, simulated, failures)
+
+
+def _false_match(scores: Array, genuine: Mask) -> float | None:
+    """The best score of all is a failure code, such as a distance of 0, if impostors get it too."""
+    own, others = (each[~np.isnan(each)] for each in (scores[genuine], scores[~genuine]))
+    if not (len(own) and len(others)):
+        return None
+    best = np.nanmax(scores) if np.median(own) > np.median(others) else np.nanmin(scores)
+    is_code = (others == best).sum() > 1 and (others == best).mean() > (own == best).mean() / 4
+    return float(best) if is_code else None
 
 
 def _without_failure_codes(scores: Array, genuine: Mask) -> Array:

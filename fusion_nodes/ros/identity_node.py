@@ -60,6 +60,7 @@ class IdentityNode(SteppedNode):
                     watched[name].type,
                     partial(self._on_sample, name, watched[name].health),
                 )
+        self._embedded = {name for name, each in watched.items() if each.type.endswith("Features")}
         self.create_service(Feedback, "identity/feedback", self._on_feedback)
         if settings.allow_enrolment:
             self.create_service(Enrol, "identity/enrol", self._on_enrol)
@@ -98,7 +99,7 @@ class IdentityNode(SteppedNode):
         try:
             gallery = read_gallery(path)
             gallery.drop_expired(date.today())
-            for modality in gallery.templates.keys() & self._engine.settings.modalities:
+            for modality in gallery.templates.keys() & self._embedded:
                 self._engine.judge.check(
                     modality, gallery.templates[modality].shape[1], gallery.extractors[modality]
                 )

@@ -64,7 +64,8 @@ class RpsEngine:
         if not sum(map(abs, values)) < _LARGEST:
             raise BadInput("A value is NaN or infinite.")
         self._sampler.add(modality, values, now)
-        self._next_step = min(self._next_step, now)  # the first sample sets the steps' phase
+        if self._next_step == inf:  # the first sample sets the steps' phase
+            self._next_step = now
 
     def measure(self, positions: Mapping[str, float], now: float) -> None:
         for joint in self.settings.joints.keys() & positions.keys():

@@ -44,7 +44,7 @@ class SceneSource(Source):
             *("person", "human", "face", "hand", "table", "dining table", "desk", "chair"),
             *("couch", "sofa", "bench", "bed", "shelf", "cabinet", "floor", "wall"),
         ),
-        "Objects with these labels are not hypotheses.",
+        "Objects with these labels are not hypotheses, and a ray on one is on nothing.",
     )
 
 
@@ -116,6 +116,9 @@ class RaySource(StreamSource):
         0.26, "A ray farther than this from every object is on nothing.", (0.01, pi), unit="rad"
     )
     strays: float = setting(0.0, "How much a ray on nothing still says about which object.", (0, 1))
+    rest: float = setting(
+        0.0, "A ray this near straight down is an arm at rest, and no cue.", (0, pi / 2), unit="rad"
+    )
     answers: bool = setting(False, "Whether this ray alone can answer a question.")
     gain: float = setting(1.0, "Scales the ray's yaw from the middle of the objects.", (0.25, 4))
     bias: float = setting(0.0, "Added to the ray's yaw.", (-0.7, 0.7), unit="rad")
@@ -161,5 +164,6 @@ POINTING = {
     "after": 0.4,
     "kappa": 200.0,
     "cone": 0.35,
+    "rest": 0.45,
     "answers": True,
 }

@@ -21,12 +21,21 @@ class Words:
     filler: Phrases = _phrases(
         "you, um, umm, uh, uhh, er, erm, ah, oh, hmm, hey, hi, hello, well, so, then, now, just, "
         "really, actually, also, again, too, very, kindly, quickly, slowly, carefully, gently, "
-        "in here, here, there, over, up, back, side, do, thanks, thank you, right now, right away, "
+        "in here, here, there, over, up, back, side, very much, thanks, thank you, right now, "
+        "right away, "
         "right here, right there, all right, alright, for me, to me, to us, sorry, excuse me, "
         "maybe, instead, as well, color, colour, colored, coloured, if you don't mind, "
-        "if you can, if possible, no problem, no worries, no hurry, no rush, i think, is fine, "
-        "wait, hold on, hang on, just a second, just a moment, one moment",
+        "if you can, if possible, no problem, no worries, no hurry, no rush, i think",
         "Words that change nothing.",
+    )
+    hold: Phrases = _phrases(
+        "wait, hold on, hang on, just a second, just a moment, one moment, one second, "
+        "wait a second, wait a moment, wait a minute, not yet, not now",
+        "Last words that leave a request in doubt, or stop one that was just committed.",
+    )
+    choice: Phrases = _phrases(
+        "is fine, will do, i prefer, i choose, i'll take",
+        "Words that go with an answer, but make no request.",
     )
     address: Phrases = _phrases("robot", "Names for the robot. Add its own.")
     recipient: Phrases = _phrases("me, us", "Words that make a verb a request, as in 'give me'.")
@@ -42,20 +51,22 @@ class Words:
     request: Phrases = _phrases(
         "want, need, would like, 'd like, can i have, could i have, may i have, can i get, "
         "could i get, can i please have, could i please have, may i please have, can i borrow, "
-        "could i borrow, i'll have, i'll take, let me have, want to have, would like to have, "
+        "could i borrow, i'll have, let me have, want to have, would like to have, "
         "'d like to have",
         "Words that ask for a thing without naming an action.",
     )
     condition: Phrases = _phrases(
-        "if, when, while, before, after, once, until, unless, later, tomorrow",
+        "if, when, while, before, after, once, until, unless, later, tomorrow, tonight, "
+        "minute, minutes, hour, hours, in a bit, in a while, in a moment, in a second",
         "Words with which a request may not be meant now.",
     )
     speaker: Phrases = _phrases(
-        "i, we, im, let me", "Subjects after which an action is the speaker's own, not a request."
+        "i, we, im, i do, let me",
+        "Subjects after which an action is the speaker's own, not a request.",
     )
     others: Phrases = _phrases(
         "he, she, they, who, someone, somebody, nobody, people, did, does, do you, have you, "
-        "why, how, said, says, told, thanks for, thank you for",
+        "do i, do we, why, how, said, says, told, thanks for, thank you for",
         "Words after which nothing in the clause is a request.",
     )
     copula: Phrases = _phrases(
@@ -67,7 +78,7 @@ class Words:
         "Words that carry a description on, as in 'the one that is red'.",
     )
     article: Phrases = _phrases(
-        "the, a, an, my, your, our, his, her, some, any, another, one of",
+        "the, a, an, my, your, our, his, her, some, any, one of",
         "Words that open a noun phrase.",
     )
     demonstrative: Phrases = _phrases(
@@ -85,9 +96,13 @@ class Words:
     link: Phrases = _phrases(
         "on, in, at, to, of, from, with, for, by, near, next to, beside, behind, under, above, "
         "below, between, into, onto, because, so that, left of, right of, nearest to, closest to, "
-        "nearest the, closest the, farthest from, furthest from, your left, your right",
+        "nearest the, closest the, farthest from, furthest from, off",
         "Words after which a label is a landmark, not the thing wanted.",
     )
+    robots_side: Phrases = _phrases(
+        "your left, your right", "Places as the robot sees them, which are not worked out."
+    )
+    idioms: Phrases = _phrases("hot dog", "Labels that are not a kind of their last word.")
     colours: Phrases = _phrases(
         "red, orange, yellow, green, blue, purple, violet, pink, brown, black, white, grey, gray, "
         "silver, gold, beige, turquoise, cyan, magenta",
@@ -122,7 +137,9 @@ class Words:
     )
     yes: Phrases = _phrases(
         "yes, yeah, yep, ok, okay, uh huh, correct, "
-        "exactly, sure, that's right, that's it, that's the one",
+        "exactly, sure, that's right, that's it, that's the one, yup, that's correct, "
+        "that is right, "
+        "that is correct, sure thing, go ahead, of course, please do, definitely, absolutely",
         "Words that confirm a question's only candidate.",
     )
     no: Phrases = _phrases("no, nope, wrong, none", "Words that take back a description.")

@@ -15,6 +15,7 @@ from fusion_nodes.settings.rps import RpsTraining
 from fusion_nodes.sim import SIMULATED
 
 _VALIDATION = 0.1
+_LONGEST_INTERVAL = 2.0  # s; with more, a control would long outlive its inputs
 _SHORTEST_PERIOD = 0.01  # s
 
 
@@ -109,6 +110,8 @@ def card_for(streams: Streams, settings: RpsTraining) -> Card:
         for at in range(len(streams.modalities))
     ]
     quickest = min(usual_interval(streams.recordings, name) for name in streams.modalities)
+    if quickest > _LONGEST_INTERVAL:
+        raise BadInput(f"The samples are {quickest:g} s apart. Give `time` in seconds.")
     return Card(
         {
             name: replace(each, latent=size)
