@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from helpers import BOWL, RED_CUP, TABLE, ask, look, point, say
 
 from fusion_nodes.events import Ray, Scene, SceneObject
 
@@ -43,3 +44,20 @@ def test_the_quick_decoders_agree_with_rclpy(ros_context, seed):
         message = MESSAGES.event(event)
         decoded = decoder(f"fusion_msgs/{name}")(serialize_message(message))
         assert isinstance(decoded, tuple) and fields(decoded) == fields(message)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_quick_encoder_agrees_with_rclpy(ros_context, seed):
+    from rclpy.serialization import deserialize_message
+
+    from fusion_nodes.ros.encoding import posterior_bytes
+    from fusion_nodes.ros.runtime import MESSAGES
+
+    random = Random(seed)
+    name = "".join(random.choices("abé漢", k=random.randrange(9)))
+    things = [each._replace(id=name + each.id) for each in TABLE[: random.randrange(4)]]
+    cues = [say(f"give me that {name}", person=name), look(BOWL, person=name), point(RED_CUP)]
+    posterior = ask(*random.sample(cues, random.randrange(4)), objects=things)[0]
+    posterior.frame, posterior.request_id = name[1:], random.randrange(2**40)
+    expected = MESSAGES.posterior(posterior)
+    assert deserialize_message(posterior_bytes(posterior), type(expected)) == expected

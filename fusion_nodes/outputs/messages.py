@@ -10,13 +10,17 @@ from fusion_nodes.intent.results import Decision, Posterior
 _ORIGIN = (0.0, 0.0, 0.0)
 
 
+def whole_and_nano(seconds: float) -> tuple[int, int]:
+    return divmod(round(max(seconds, 0.0) * 1e9), 10**9)
+
+
 class Messages:
     def __init__(self, type_of: Callable[[str], Callable[..., Any]]) -> None:
         """`type_of("std_msgs/Header")` takes fields by name, and gives the others defaults."""
         self.type_of = type_of
 
     def time(self, seconds: float, name: str = "builtin_interfaces/Time") -> Any:
-        whole, nanoseconds = divmod(round(max(seconds, 0.0) * 1e9), 10**9)
+        whole, nanoseconds = whole_and_nano(seconds)
         return self.type_of(name)(sec=whole, nanosec=nanoseconds)
 
     def header(self, seconds: float, frame: str = "") -> Any:
