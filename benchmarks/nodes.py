@@ -125,11 +125,10 @@ def cpu_row(size):
         if number % 4 == 0:
             running.send("cues/objects", scene(size, random))
 
-    loads = []
-    for role in ("conventional", "intent_node"):
-        with bench(role) as running:
-            loads.append(running.load(tick, 120))
-    (theirs, their_rate), (own, own_rate) = loads
+    # The limit is a little over the scenes' rate, so that ours publishes no less often.
+    with bench("conventional") as peer, bench("intent_node", "-p", "posterior.rate:=32") as ours:
+        turns = [[each.load(tick, 120) for each in (peer, ours)] for _ in range(3)]
+    (theirs, their_rate), (own, own_rate) = np.mean(turns, axis=0)
     return (
         size,
         f"{theirs:.1%} at {their_rate:.0f} Hz",
@@ -143,7 +142,7 @@ def latency_rows():
     random = np.random.default_rng(0)
     with bench("relay") as relay, bench("intent_node", "-p", "objects.max_age:=100") as ours:
         delays = {relay: [], ours: []}
-        for number in range(400):
+        for number in range(1100):
             if number in (0, 80):
                 ours.send("cues/objects", scene(5, random))
             for running, found in delays.items():

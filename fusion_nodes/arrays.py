@@ -4,7 +4,10 @@ Vectors here are short, so call overhead is the whole cost: `dot` with ones is s
 quicker than `sum`, and `argmin` than `min`.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache, reduce
+from itertools import chain
+from math import isnan
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,6 +58,15 @@ def within(values: Array, low: float, high: float) -> bool:
         and low <= values.item(values.argmin())
         and values.item(values.argmax()) <= high
     )
+
+
+def has_nan(values: Array) -> bool:
+    return isnan(values.item(values.argmax()))
+
+
+def rows_of(vectors: Sequence[Any]) -> Array:
+    """Vectors of three numbers as an array (N, 3)."""
+    return np.fromiter(chain.from_iterable(vectors), float, 3 * len(vectors)).reshape(-1, 3)
 
 
 def normalise(values: Array) -> Array:

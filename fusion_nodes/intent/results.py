@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from fusion_nodes.arrays import Array
+from fusion_nodes.arrays import Array, peak
 from fusion_nodes.events import Ray, SceneObject, Vector
 from fusion_nodes.intent.requests import Request
 from fusion_nodes.rules.common import discount, undiscount
@@ -75,7 +75,7 @@ class Posterior:
 
     @property
     def confidence(self) -> float:
-        return float(self.probabilities.max(initial=0.0)) * (1 - self.unknown)
+        return peak(self.probabilities) * (1 - self.unknown) if self.ids else 0.0
 
 
 class Kind(IntEnum):

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from fusion_nodes.arrays import TINY, Array, ones, softmax
+from fusion_nodes.arrays import TINY, Array, ones, rows_of, softmax
 from fusion_nodes.cues.keywords import words_of
 from fusion_nodes.cues.vocabulary import Labels, best_scores
 from fusion_nodes.events import NOWHERE, Scene, SceneObject
@@ -58,7 +57,7 @@ class Stage:
 
     @cached_property
     def positions(self) -> Array:
-        return _array([each.position or NOWHERE for each in self.objects])
+        return rows_of([each.position or NOWHERE for each in self.objects])
 
     @cached_property
     def has_positions(self) -> bool:
@@ -72,7 +71,7 @@ class Stage:
     def decoys(self) -> Array:
         """Where the ignored objects are, but for any that holds a hypothesis, as a table does."""
         placed = [each for each in self.ignored if each.position]
-        centres = _array([each.position for each in placed])
+        centres = rows_of([each.position for each in placed])
         reaches = np.array([max(each.size / 2, _HOLDS) for each in placed])
         apart = np.linalg.norm(centres[:, None] - self.positions, axis=-1)
         return centres[~(apart <= reaches[:, None]).any(axis=1)]
@@ -85,9 +84,8 @@ class Stage:
         """Shape (times, K, 3), or (K, 3) if nothing moved."""
         positions = self.positions
         for stream in self._history.scenes.values():
-            scenes = [stream.at(time) for time in times]
-            if len(self._scenes) > 1 or any(id(each) not in self.key for each in scenes):
-                then = np.array([self._placed(each) for each in scenes])
+            if self.key != (id(stream.at(min(times))),) or self.key != (id(stream.at(max(times))),):
+                then = np.array([self._placed(stream.at(time)) for time in times])
                 positions = np.where(np.isnan(then), positions, then)
         return positions
 
@@ -143,7 +141,7 @@ class Stage:
         fixed = self.settings.fixed_positions
         if scene.memo is None or scene.memo[:2] != (self.ids, fixed):
             then = {each.id: each.position for each in scene.objects} | fixed
-            scene.memo = self.ids, fixed, _array([then.get(name) or NOWHERE for name in self.ids])
+            scene.memo = self.ids, fixed, rows_of([then.get(name) or NOWHERE for name in self.ids])
         return scene.memo[2]
 
 
@@ -175,10 +173,6 @@ def _pooled(scenes: list[Scene]) -> dict[str, SceneObject]:
                 sums[label] += score
         pooled[name] = own[-1]._replace(labels={key: sums[key] / len(own) for key in sums})
     return pooled
-
-
-def _array(points: list[Any]) -> Array:
-    return np.fromiter(chain.from_iterable(points), float, 3 * len(points)).reshape(-1, 3)
 
 
 def _is_mainly(thing: SceneObject, labels: frozenset[str]) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fusion_nodes.arrays import TINY, Array, normalise, ones, peak, softmax, total
+from fusion_nodes.arrays import TINY, Array, has_nan, normalise, ones, peak, rows_of, softmax, total
 from fusion_nodes.cues.detector import detector_likelihood
 from fusion_nodes.cues.direction import corrected, cosines, heavy_tailed
 from fusion_nodes.events import Ray, Scores
@@ -38,23 +38,26 @@ def between(streams: Sequence[Stream], start: float, end: float) -> list[Any]:
 
 def ray_geometry(rays: Sequence[Ray], stage: Stage) -> tuple[Array, Array]:
     """Directions (rays, 3), and offsets (rays, K, 3) to the objects at each ray's own time."""
-    ends = np.array([(*ray.origin, *ray.direction) for ray in rays])
+    origins, directions = (
+        rows_of([ray.origin for ray in rays]),
+        rows_of([ray.direction for ray in rays]),
+    )
     positions = stage.positions_at([ray.time for ray in rays])
     # The tiny shift gives an object at the ray's own origin some direction.
-    return ends[:, 3:], positions - (ends[:, None, :3] + 1e-12)
+    return directions, positions - (origins[:, None] + 1e-12)
 
 
 def ray_cosines(directions: Array, offsets: Array, radii: Array, source: RaySource) -> Array:
     """Of the angle from each ray to the edge of each object. NaN where it has no position."""
-    unplaced = np.isnan(offsets[..., 0])
-    some_unplaced = bool(np.count_nonzero(unplaced))
+    some_unplaced = has_nan(offsets)
     if source.correction != NO_CORRECTION:
         ahead = ones(offsets.shape[-2]) @ (np.nan_to_num(offsets) if some_unplaced else offsets)
         directions = corrected(directions, ahead, *source.correction)
     if some_unplaced:
+        unplaced = np.isnan(offsets[..., 0])
         offsets = np.where(unplaced[..., None], 1.0, offsets)
     cosine = np.maximum(np.minimum(cosines(directions, offsets), 1.0), -1.0)
-    if np.count_nonzero(radii):
+    if radii.item(radii.argmax()):
         to_edge = np.arctan2(radii, np.sqrt((offsets * offsets) @ ones(3)))
         cosine = np.cos(np.maximum(np.arccos(cosine) - to_edge, 0))
     return np.where(unplaced, np.nan, cosine) if some_unplaced else cosine
@@ -62,8 +65,8 @@ def ray_cosines(directions: Array, offsets: Array, radii: Array, source: RaySour
 
 def ray_shares(cosine: Array, source: RaySource, count: Any) -> Shares:
     """An object with no position keeps its share of 1 / count."""
-    unplaced = np.isnan(cosine)
-    if np.count_nonzero(unplaced):
+    if has_nan(cosine):
+        unplaced = np.isnan(cosine)
         cosine = np.where(unplaced, -1.0, cosine)
         shapes = softmax(np.where(unplaced, -1e9, heavy_tailed(cosine, source.kappa, source.tail)))
         shapes = np.where(unplaced, 1.0, shapes * total(1.0 - unplaced)) / count
@@ -83,7 +86,7 @@ def without_ignored(
     if not len(centres):
         return shares
     directions, offsets = ray_geometry(rays, stage)
-    origins = np.array([ray.origin for ray in rays])
+    origins = rows_of([ray.origin for ray in rays])
     aside = centres - (origins[:, None] + 1e-12)
     if source.correction != NO_CORRECTION:
         directions = corrected(directions, np.nansum(offsets, axis=-2), *source.correction)

@@ -1,5 +1,6 @@
 """A node's one thread: step, wait for a message or for the time that it named, and step again."""
 
+import gc
 from collections.abc import Callable
 from time import monotonic
 from typing import Any
@@ -14,12 +15,16 @@ _LONGEST_WAIT = 0.25  # s; bounds how long a signal can go unnoticed
 _LONGEST_REST = 0.05  # s for which streams gather, so that their queues do not overflow
 _TURN = 0.005  # s for which one topic is read before the others get their turn
 _CHORE_PERIOD = 1.0  # s between runs of the executor, which reports mismatched QoS
+_NEW_OBJECTS = 20_000  # between garbage collections
 
 
 def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "direct") -> None:
     executor = SingleThreadedExecutor()
     executor.add_node(node)
     reader = _DirectReader(node, executor) if executor_name == "direct" else None
+    # A full collection would walk every module and the whole history, and pause for tens of ms.
+    gc.freeze()
+    gc.set_threshold(_NEW_OBJECTS)
     if node.announces:
         node.get_logger().info("Ready.")
     try:
