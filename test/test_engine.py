@@ -119,6 +119,11 @@ def test_an_arm_at_rest_is_no_cue_but_shows_that_someone_is_there():
     assert run.outcomes == [("CLARIFY", "")]
 
 
+def test_pointing_straight_down_at_a_thing_is_no_rest():
+    above = (0.8, 0.4, 1.4)
+    assert outcome(ask(say("that one"), point(BLUE_CUP, origin=above))[1]) == ("COMMIT", "blue_cup")
+
+
 def test_an_old_ray_does_not_say_where_the_speaker_stands():
     opposite = look(BOWL, 0, origin=(-0.4, 0, 1.2))
     run = Run(*scenes(0, 25), opposite, say("the left cup", 20), viewpoint="1.6 0 1.2")

@@ -186,8 +186,9 @@ class Belief:
             samples = streams.between(own, *(request.start + lag for lag in timing.span))
         else:
             samples = streams.window(own, source, request.start, request.end)
-        if frame and isinstance(source, RaySource):
-            return [ray for ray in samples if ray.frame in (frame, "")]
+        if isinstance(source, RaySource):
+            rays = [ray for ray in samples if ray.frame in (frame, "")] if frame else samples
+            return streams.without_resting(rays, self.stage, source)
         return samples
 
     @cached_property

@@ -67,10 +67,9 @@ class Engine:
         gate.check_time(event, self.settings, now)
         if isinstance(event, Scene | Ray):
             gate.check_frame(event, self.settings, self._history)
-        if gate.is_empty(event, self.settings):
-            if isinstance(event, Ray):
-                self.notice(event.person, event.time)
-        elif isinstance(event, Speech):
+        if gate.is_empty(event):
+            return
+        if isinstance(event, Speech):
             self._hear(event, now)
         else:
             if not isinstance(event, Scene):

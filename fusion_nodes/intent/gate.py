@@ -1,14 +1,10 @@
 """The checks that an event must pass, given the settings and the time."""
 
-from math import cos, hypot
-from operator import mul
-
 import numpy as np
 
 from fusion_nodes.cues.detector import check_scores
 from fusion_nodes.cues.grammar import Reading, read
 from fusion_nodes.cues.lexicon import lexicon_of
-from fusion_nodes.cues.places import up_in
 from fusion_nodes.cues.vocabulary import vocabulary_of
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import MAX_NAME, Event, Ray, Scene, Scores, Speech, at_most
@@ -17,7 +13,7 @@ from fusion_nodes.intent.requests import MAX_SPAN, Part
 from fusion_nodes.intent.streams import tempered
 from fusion_nodes.intent.utterance import weights_of
 from fusion_nodes.settings.intent import STOP, Settings
-from fusion_nodes.settings.sources import RaySource, SceneSource, ScoresSource, SpeechSource
+from fusion_nodes.settings.sources import SceneSource, ScoresSource, SpeechSource
 
 MEMORY = MAX_SPAN + 10.0  # s of history
 _MAX_TIME = 1e11  # s; more is surely milliseconds or nanoseconds
@@ -36,14 +32,8 @@ def check_content(event: Event, settings: Settings) -> None:
         check_scores(np.asarray(event.scores, float), source.scale, event.source)
 
 
-def is_empty(event: Event, settings: Settings) -> bool:
-    """An empty list, or an arm that hangs, says nothing. That is no fault."""
-    if isinstance(event, Ray):
-        rest = settings.of_kind(RaySource)[event.source].rest
-        if not rest:
-            return False
-        rise = sum(map(mul, event.direction, up_in(event.frame)))
-        return -rise > cos(rest) * hypot(*event.direction)
+def is_empty(event: Event) -> bool:
+    """Recognisers and classifiers say "nothing" with an empty list. That is no fault."""
     if isinstance(event, Speech):
         return not any(text.strip() for text in event.transcripts)
     return isinstance(event, Scores) and not event.ids

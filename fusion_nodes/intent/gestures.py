@@ -5,6 +5,8 @@ from dataclasses import replace
 from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.history import History
 from fusion_nodes.intent.requests import Question, Request
+from fusion_nodes.intent.stage import stage_of
+from fusion_nodes.intent.streams import between, without_resting
 from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.sources import RaySource, SceneSource
 
@@ -21,11 +23,14 @@ def pointing_span(
     It waits as long as a request does: the pointing may go with words that are still on their way.
     """
     sources = {} if question.about_action else _answering(settings)
+    stage, span = (
+        stage_of(history, settings, now, now),
+        (question.checked, min(now, question.deadline)),
+    )
     times = sorted(
         ray.time
-        for name in sources
-        for stream in history.streams(people, name)
-        for ray in stream.between(question.checked, min(now, question.deadline))
+        for name, source in sources.items()
+        for ray in without_resting(between(history.streams(people, name), *span), stage, source)
     )
     if not times:
         return None

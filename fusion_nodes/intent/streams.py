@@ -1,6 +1,8 @@
 """A stream's samples around a request, as one cue."""
 
 from collections.abc import Container, Mapping, Sequence
+from itertools import compress
+from math import cos
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from fusion_nodes.arrays import TINY, Array, has_nan, normalise, ones, peak, rows_of, softmax, total
 from fusion_nodes.cues.detector import detector_likelihood
 from fusion_nodes.cues.direction import corrected, cosines, heavy_tailed
+from fusion_nodes.cues.places import up_in
 from fusion_nodes.events import Ray, Scores
 from fusion_nodes.intent.history import EPSILON, Stream
 from fusion_nodes.intent.results import Evidence
@@ -34,6 +37,21 @@ def window(streams: Sequence[Stream], source: StreamSource, start: float, end: f
 
 def between(streams: Sequence[Stream], start: float, end: float) -> list[Any]:
     return [sample for stream in streams for sample in stream.between(start, end)]
+
+
+def without_resting(rays: list[Ray], stage: Stage, source: RaySource) -> list[Ray]:
+    """An arm rests if it hangs and is on no object.
+
+    In a tilted camera's frame, pointing can hang.
+    """
+    if not (source.rest and rays and stage.has_positions):
+        return rays
+    directions = rows_of([ray.direction for ray in rays])
+    rests = cosines(np.array(up_in(stage.frame)), directions) < -cos(source.rest)
+    if not np.count_nonzero(rests):
+        return rays
+    on_objects = ray_cosines(*ray_geometry(rays, stage), stage.radii, source) > cos(source.cone)
+    return list(compress(rays, ~rests | on_objects.any(axis=1)))
 
 
 def ray_geometry(rays: Sequence[Ray], stage: Stage) -> tuple[Array, Array]:

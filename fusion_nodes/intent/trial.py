@@ -55,11 +55,7 @@ def recall(settings: Settings, events: Sequence[Event], at: float | None) -> Bel
     history, parts = History(), []
     for event in events:
         gate.check_content(event, settings)
-    cues = [
-        event
-        for event in events
-        if not isinstance(event, Scene) and not gate.is_empty(event, settings)
-    ]
+    cues = [event for event in events if not isinstance(event, Scene) and not gate.is_empty(event)]
     for cue in cues:
         history.add(cue)
         if isinstance(cue, Speech):

@@ -117,7 +117,10 @@ class RaySource(StreamSource):
     )
     strays: float = setting(0.0, "How much a ray on nothing still says about which object.", (0, 1))
     rest: float = setting(
-        0.0, "A ray this near straight down is an arm at rest, and no cue.", (0, pi / 2), unit="rad"
+        0.0,
+        "A ray this near straight down, and on no object, is an arm at rest.",
+        (0, pi / 2),
+        unit="rad",
     )
     answers: bool = setting(False, "Whether this ray alone can answer a question.")
     gain: float = setting(1.0, "Scales the ray's yaw from the middle of the objects.", (0.25, 4))
