@@ -21,6 +21,7 @@ def two_segments(first, second):
         ("don't", "give me the bowl", []),
         ("I washed", "the bowl", []),
         ("thank you", "give me the bowl", ["COMMIT"]),
+        ("how are you", "give me the bowl", ["CLARIFY"]),
         ("give me the", "red cup", ["CLARIFY", "COMMIT"]),
         ("give me the cup next to", "the white bowl", ["CLARIFY", "CLARIFY"]),
         ("give me the cup", "please", ["CLARIFY"]),
@@ -39,7 +40,9 @@ def test_a_late_segment_that_changes_the_commit_stops_the_robot(second):
     assert run.decisions[1].reason_code == "retracted"
 
 
-@pytest.mark.parametrize("second", ["thank you", "for my coffee", "not the blue one"])
+@pytest.mark.parametrize(
+    "second", ["thank you", "thanks a lot", "for my coffee", "not the blue one"]
+)
 def test_one_that_changes_nothing_does_not(second):
     run = Run(*scenes(0, 3.5), *stare(RED_CUP, 0, 1), say("give me that cup"))
     with pytest.raises(BadInput, match=r"request\.wait"):
@@ -55,6 +58,11 @@ def test_one_that_changes_nothing_does_not(second):
         ("cancel", 5.5, "ann", ["STOP"]),
         ("don't", 3.5, "ann", ["STOP"]),
         ("wait", 3.5, "ann", ["STOP"]),
+        ("hang on a second, robot", 3.5, "ann", ["STOP"]),
+        ("not the red one, the blue one", 3.5, "ann", ["STOP"]),
+        ("no, give me the bowl", 3.5, "ann", ["STOP", "COMMIT"]),
+        ({"now": 0.1, "no": 0.9}, 3.5, "ann", ["STOP"]),
+        ({"no": 0.1, "now": 0.9}, 3.5, "ann", []),
         ("no", 7, "ann", []),
         ("no", 3.5, "bob", []),
         ("no hurry", 3.5, "ann", []),

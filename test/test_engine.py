@@ -94,6 +94,12 @@ def test_one_frame_renames_nothing():
     assert Run(*flickering(BOWL, "cup"), say("the cup")).outcomes == [("CLARIFY", "")]
 
 
+def test_a_thing_that_took_over_the_targets_id_is_not_committed():
+    knife = BOWL._replace(labels={"knife": 0.9, "white": 0.9})
+    run = Run(*scenes(0, 0.85, [BOWL]), *scenes(0.9, 4, [knife]), say("the bowl"))
+    assert [each.reason_code for each in run.decisions] == ["gone"]
+
+
 def test_a_ray_on_furniture_is_not_a_ray_on_its_neighbour():
     chair = SceneObject("chair", {"chair": 0.9}, (-0.9, 0.55, 0.2))  # 11 degrees from the bowl
     table = SceneObject("table", {"dining table": 0.9}, (0.6, 0.15, 0.75))

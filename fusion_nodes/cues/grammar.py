@@ -20,6 +20,7 @@ from fusion_nodes.cues.vocabulary import Vocabulary
 
 _VERBS = ("verb", "request")
 _TAKES_BACK = ("no", "cancel", "correction")
+_ASIDES = ("pause", "filler", "polite", "address", "wake", "yes")
 _UNFINISHED = (*NEGATIONS, *_VERBS, "article", "link", "speaker", "modal", "pause")
 _MAY_BE_NOUNS = (*_VERBS, "modal", "others", "address")
 
@@ -67,15 +68,17 @@ def read(text: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
         )
     if roles and roles[-1] in NEGATIONS:  # "give me the cup, don't"
         reading = Reading(declines=True)
-    said = [token.role for token in tagged if token.role not in ("pause", "filler", "polite")]
-    holds = said[-1:] == ["hold"]
+    said = [token.role for token in tagged]
+    holds = [role for role in said if role not in _ASIDES][-1:] == ["hold"]
     # Recognisers that write no commas make "no, blue" and "no blue" alike.
     reading.vague |= holds or said.count("no") > roles.count("no")
     negates = any(role in NEGATIONS for role in roles)
-    reading.takes_back = bool(cuts) or holds or (negates and not reading.asks)
+    reading.takes_back = bool(cuts) or "hold" in said or (negates and not reading.request)
     only_yes = set(roles) <= {"speaker", "pause"}  # "yes, I do"
     reading.agrees = "yes" in said and not (cuts or holds) and (reading.answers or only_yes)
-    reading.asks &= not reading.declines and bool(reading.request or "choice" not in said)
+    reading.asks &= not reading.declines and bool(
+        reading.request or "choice" not in said or "polite" in said
+    )
     reading.answers |= reading.asks or reading.agrees or reading.declines
     reading.asks &= not lexicon.needs_wake_word or any(token.role == "wake" for token in tagged)
     return reading
@@ -192,7 +195,7 @@ def _clauses(tokens: list[Token], verbs: list[int], reading: Reading) -> None:
                 mood == "may ask"
                 or phrases.several
                 or phrases.skipped
-                or (not for_speaker and [each.role for each in phrases.rest[:1]] == ["copula"])
+                or (not for_speaker and _is_a_subject(body, phrases.rest))
                 or any(each.role == "condition" for each in phrases.rest)
             )
         follows_on = not body or body[-1].role in ("conjunction", "alternative")
@@ -229,6 +232,12 @@ def _mood(lead: list[str], verb: str, for_speaker: bool, previous: str) -> str:
     if for_speaker and lead != ["unknown"]:  # which may be someone else's name
         return "asks"  # "I'm thirsty give me the cup"
     return "tells" if "speaker" in lead else "may ask"
+
+
+def _is_a_subject(body: list[Token], rest: list[Token]) -> bool:
+    """As in "getting the bowl was hard", unlike "get the bowl, it's empty"."""
+    before = body[: len(body) - len(rest)]
+    return bool(before and rest) and rest[0].role == "copula" and before[-1].role != "pause"
 
 
 def _casts_doubt(part: list[Token]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -69,11 +70,15 @@ class Vocabulary:
         """The objects whose noun is among the terms: "bat" names a baseball bat, "baseball"
         does not."""
         idioms = {tuple(words_of(each)) for each in words.idioms}
-        named = np.zeros(count, bool)
+        no_nouns, named = {*words.colours, *words.left, *words.right}, np.zeros(count, bool)
         for term in terms:
             for index, label in self._holders.get(term, ()):
                 own = self._words.get(label, ())
-                nouns = [each for each in own if each.isalpha() and each not in words.colours]
+                nouns = [
+                    each
+                    for each in takewhile(lambda word: word not in words.link, own)
+                    if each.isalpha() and len(each) > 1 and each not in no_nouns
+                ]
                 needed = own if own in idioms else nouns[-1:]
                 named[index] |= term not in own or set(needed) <= set(terms)
         return named

@@ -169,12 +169,14 @@ class Engine:
             raise BadInput("It was said before a stop.")
         if self._own_voice.covers(speech):
             raise BadInput("It was heard while the robot was speaking.")
-        part, reading = gate.part_of(speech, self.settings, now), gate.gist(speech, self.settings)
-        owner = self._owner(part)
+        part = gate.part_of(speech, self.settings, now)
+        owner, reading = self._owner(part), gate.gist(part, self.settings)
         if self._afterthoughts.retracts(owner, part, reading, now):
             self._stop(speech, now, "retracted", "What was committed has been taken back.")
-            return
-        self._refuse_if_decided(speech)
+            if not reading.request:  # "no, give me the bowl" is a new request too
+                return
+        else:
+            self._refuse_if_decided(speech)
         self._history.add(speech)
         if all(speech != each.speech for each in self._parts):
             self._open(part)

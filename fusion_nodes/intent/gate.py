@@ -96,7 +96,8 @@ def says_stop(event: Event, settings: Settings) -> bool:
     return share >= _STOP_SHARE or stops[weights.index(max(weights))]
 
 
-def gist(speech: Speech, settings: Settings) -> Reading:
-    """Its first transcript, read with no scene."""
-    lexicon = lexicon_of(settings.words, settings.verbs)
-    return read(speech.transcripts[0], lexicon, vocabulary_of([]))
+def gist(part: Part, settings: Settings) -> Reading:
+    """The likeliest transcript, read with no scene."""
+    assert part.speech
+    text = part.speech.transcripts[part.weights.index(max(part.weights))]
+    return read(text, lexicon_of(settings.words, settings.verbs), vocabulary_of([]))

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from fusion_nodes.arrays import Array
+from fusion_nodes.cues.vocabulary import FIRM_SHARE
 from fusion_nodes.intent.belief import QUESTION, Belief
 from fusion_nodes.intent.results import Decision, Kind, Posterior
 from fusion_nodes.intent.utterance import Alternative, Utterance
@@ -87,7 +88,7 @@ class _Policy:
         doubt = self._doubt(best, float(plain[best]))
         if doubt:
             return self._clarify(*doubt, plain)
-        if posterior.best not in self.present:
+        if posterior.best not in self.present or self._is_something_else_now(best):
             return self._reject("gone", f"{posterior.best} is no longer in view.")
         return (
             self._unsure_of_action()
@@ -132,6 +133,17 @@ class _Policy:
         if min(self.posterior.confidence, plain_confidence) < self.settings.commit.threshold:
             return "ambiguous", ""
         return None
+
+    def _is_something_else_now(self, best: int) -> bool:
+        """A tracker may give the id of the thing that was named to another in its place."""
+        then, colours = self.belief.stage.objects[best], self.settings.words.colours
+        was, now = (
+            {label: score for label, score in each.labels.items() if label not in colours}
+            for each in (then, self.present[then.id])
+        )
+        if not (was and now and then.id in described(self.belief)):
+            return False
+        return now.get(max(was, key=was.__getitem__), 0.0) < FIRM_SHARE * max(now.values())
 
     def _shows_an_answer(self, best: int) -> bool:
         """A ray must be on it, not on its neighbour, and "okay" with a glance chooses nothing."""

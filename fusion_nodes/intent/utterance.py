@@ -37,12 +37,15 @@ def weights_of(speech: Speech, source: SpeechSource) -> list[float]:
 
 
 def _joined(segments: Sequence[tuple[Speech, list[float]]]) -> list[tuple[float, str]]:
-    """The likeliest ways to read the segments in a row, as sure as the least sure segment."""
+    """The likeliest ways to read the segments in a row, as sure as the least sure segment.
+
+    The comma stands for the pause between them.
+    """
     joined = [(1.0, "")]
     for speech, weights in segments:
         limit = MAX_TRANSCRIPTS if len(segments) == 1 else _JOINED_ALTERNATIVES
         longer = (
-            (so_far * weight, f"{start} {text}".strip())
+            (so_far * weight, f"{start}, {text}" if start else text)
             for so_far, start in joined
             for text, weight in zip(speech.transcripts, weights, strict=True)
         )

@@ -25,13 +25,16 @@ class Words:
         "right away, "
         "right here, right there, all right, alright, for me, to me, to us, sorry, excuse me, "
         "maybe, instead, as well, color, colour, colored, coloured, if you don't mind, "
-        "if you can, if possible, no problem, no worries, no hurry, no rush, i think",
+        "if you can, if possible, no problem, no worries, no hurry, no rush, i think, "
+        "a lot, so much, cheers, if you would, great, perfect, excellent, good robot, good job, "
+        "possibly, perhaps, listen, away, down, for a minute, for a moment, for a second, "
+        "no need to hurry, i'll wait",
         "Words that change nothing.",
     )
     hold: Phrases = _phrases(
         "wait, hold on, hang on, just a second, just a moment, one moment, one second, "
-        "wait a second, wait a moment, wait a minute, not yet, not now",
-        "Last words that leave a request in doubt, or stop one that was just committed.",
+        "wait a second, wait a moment, wait a minute, hang on a second, hold on a second",
+        "Words that stop what was just committed or, said last, leave a request in doubt.",
     )
     choice: Phrases = _phrases(
         "is fine, will do, i prefer, i choose, i'll take",
@@ -45,7 +48,7 @@ class Words:
     )
     polite: Phrases = _phrases(
         "please, can you, could you, would you, will you, won't you, why don't you, "
-        "would you mind, do you mind, if you could, do you think you could",
+        "would you mind, do you mind, if you could, do you think you could, go",
         "Words after which a request may start afresh.",
     )
     request: Phrases = _phrases(
