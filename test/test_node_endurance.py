@@ -14,14 +14,14 @@ from rclpy.serialization import serialize_message
 from fusion_nodes.events import Scene, SceneObject
 from fusion_nodes.ros.runtime import MESSAGES
 rclpy.init()
-things = [SceneObject(f"o{at}", {"bowl" if at == 7 else "pen": 0.9}) for at in range(100)]
+things = [SceneObject(f"o{at}", {"bowl" if at == 7 else "pen": 0.9}) for at in range(350)]
 message = MESSAGES.event(Scene("objects", 0, things))
 publisher = rclpy.create_node("flood").create_publisher(type(message), sys.argv[1], 10)
 raw = serialize_message(message)
 try:
     while True:
         publisher.publish(raw)
-        time.sleep(2e-5)  # about ten times what the node reads
+        time.sleep(2e-5)  # nine or ten times what the node reads
 except BaseException:
     pass
 """
@@ -40,9 +40,8 @@ def test_a_flood_on_one_topic_loses_no_utterance(robot):
     for count in range(1, 12 * SOAK + 1):
         robot.send(say("the bowl", time(), 0.05))
         robot.until(lambda count=count: len(robot.decisions) == count, timeout=15)
-    # DDS may have to send one again, so late that it lapses. A growing backlog would lapse most.
-    targets = [each.target for each in robot.decisions]
-    assert set(targets) <= {"o7", ""} and targets.count("o7") >= 10 * SOAK
+    assert [each.target for each in robot.decisions] == ["o7"] * 12 * SOAK
+    assert robot.set("rule", "quantum").successful
     assert megabytes(node) < before + 200 and int(robot.status("objects")["drops"]) > 0
 
 

@@ -106,4 +106,4 @@ def read_calibration(path: FilePath) -> Calibration:
         raise BadInput(
             f"{path}: this is not a whole calibration. Run 'fusion identity calibrate'."
         ) from None
-    raise BadInput(f"{path}: this release reads version {VERSION}, not {version}. Upgrade.")
+    raise BadInput(f"{path}: this release reads version {VERSION}, not {version!r}. Upgrade.")
