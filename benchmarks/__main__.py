@@ -1,5 +1,6 @@
 """./run bench [NAME...]"""
 
+import subprocess
 import sys
 from importlib import import_module
 
@@ -18,9 +19,13 @@ NAMES = (
 )
 
 use_one_maths_thread()
-for name in sys.argv[1:] or NAMES:
+names = sys.argv[1:] or NAMES
+for name in names:
     if name not in NAMES:
         sys.exit(f"bench: '{name}' is not one of {', '.join(NAMES)}.")
-    benchmark = import_module(f"benchmarks.{name}")
-    print(f"\n## {name}: {benchmark.__doc__}\n", flush=True)
-    benchmark.main()
+    if len(names) > 1:  # a process each, since a child's peak memory starts from its parent's
+        subprocess.run([sys.executable, "-m", "benchmarks", name], check=True)
+    else:
+        benchmark = import_module(f"benchmarks.{name}")
+        print(f"\n## {name}: {benchmark.__doc__}\n", flush=True)
+        benchmark.main()

@@ -85,13 +85,12 @@ class Grounder:
         if not fits.any() and phrase.head and len(nouns) < len(phrase.terms):
             fits = self._fitting(nouns) & self._colourless
             needs_ray = "Colours cannot be checked." if fits.any() else ""
-        if not fits.any() and len(nouns) > 1:  # "the TV remote", where there is a TV too
-            fits = self._fitting(nouns[-1:])
-            shares = 0 * shares + TINY
         if not fits.any():
             counts = (scores > 0).sum(axis=0)
             if counts.max(initial=0) * 2 <= len(phrase.terms):
-                return Fit(missing=said)
+                # "The TV remote" may be the remote, though "TV" is another thing's label.
+                may_be = len(nouns) > 1 and self._fitting(nouns[-1:]).any()
+                return Fit(doubt=f"Nothing is clearly a '{said}'.") if may_be else Fit(missing=said)
             fits, shares = counts == counts.max(), 0 * shares + TINY
         if (
             not self.any_word
