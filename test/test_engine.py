@@ -155,6 +155,12 @@ def test_close_segments_are_one_request():
     assert [each.request_id for each in run.decisions] == [1, 2]
 
 
+def test_a_delayed_request_is_never_decided_after_a_newer_one():
+    run = Run(*scenes(0, 7), say("the red cup", 5))
+    run.add(say("the bowl", 1), 7.5)
+    assert run.play(until=10).outcomes == [("COMMIT", "bowl"), ("COMMIT", "red_cup")]
+
+
 def test_a_request_that_is_taken_back_lapses():
     assert Run(*scenes(0, 6), say("give me the bowl"), say("never mind", 1.2, 0.5)).outcomes == [
         ("LAPSED", "")

@@ -1,7 +1,9 @@
 from benchmarks.simulation import alignment_errors, closed_loop_score
 from fusion_nodes import Engine, load_settings
+from fusion_nodes.intent.results import Decision, Kind
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim.offline import converse
+from fusion_nodes.view.score import Score
 
 
 def test_the_same_seed_gives_the_same_run():
@@ -20,3 +22,14 @@ def test_alignment_at_least_halves_the_errors():
 def test_the_robot_is_nearly_always_right():
     score = closed_loop_score(seed=2, duration=600)
     assert score.wrong <= 1 and score.right > 10 * score.missed and score.questions > 0
+
+
+def test_a_late_decision_is_scored_against_its_own_request():
+    def commit(target, began):
+        return Decision(Kind.COMMIT, "", "", "bring", target, request_time=began)
+
+    score = Score()
+    score.expect(commit("cup", 1))
+    score.expect(commit("bowl", 6))
+    verdicts = [score.judge(commit(*each)) for each in (("cup", 1), ("bowl", 6), ("bowl", 9))]
+    assert verdicts == ["right", "right", "wrong: meant nothing"]

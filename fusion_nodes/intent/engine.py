@@ -110,8 +110,11 @@ class Engine:
         if now < self.due:
             return []
         results, self._outbox = self._outbox, []
-        for request in self._requests():
-            if now >= self._closes(request):
+        requests = self._requests()
+        # A person's requests are decided in the order spoken, though the first may arrive last.
+        ripe = {each.person: each.start for each in requests if now >= self._closes(each)}
+        for request in requests:
+            if request.start <= ripe.get(request.person, -inf):
                 results += self._close(request, now)
         if now >= self._next_gestures:
             results += self._gestures(now)

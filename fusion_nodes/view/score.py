@@ -1,9 +1,19 @@
-"""Decisions against the ground truth. Takes results or messages, whose fields match."""
+"""Decisions against the ground truth. Takes results or messages."""
 
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field
 from typing import Any
 
-from fusion_nodes.intent.results import Kind
+from fusion_nodes.inputs.base import seconds
+from fusion_nodes.intent.results import Decision, Kind
+
+_SLACK = 0.5  # s by which a transcript's stamp may precede the true start
+
+
+def _began(decision: Any) -> float:
+    return (
+        decision.request_time if isinstance(decision, Decision) else seconds(decision.request_stamp)
+    )
 
 
 @dataclass
@@ -12,18 +22,21 @@ class Score:
     wrong: int = 0  # acted on the wrong thing, or unasked
     missed: int = 0  # did not act on a request that it should have
     questions: int = 0
-    _truth: Any = None
+    _truths: deque[Any] = field(default_factory=lambda: deque(maxlen=20))
 
     def expect(self, truth: Any) -> None:
-        self._truth = truth
+        self._truths.append(truth)
 
     def judge(self, decision: Any) -> str:
         """Counts the decision, and says how it compares with the truth."""
-        truth = self._truth
         if decision.kind == Kind.CLARIFY:
             self.questions += 1
             return ""
-        self._truth = None
+        # By when it was asked, since a lossy link can bring a decision after the next request.
+        earlier = [each for each in self._truths if _began(each) <= _began(decision) + _SLACK]
+        truth = earlier[-1] if earlier else None
+        for _ in earlier:
+            self._truths.popleft()
         meant = "nothing" if truth is None or not truth.target else f"{truth.action} {truth.target}"
         done = f"{decision.action} {decision.target}" if decision.kind == Kind.COMMIT else "nothing"
         if done == meant:
