@@ -31,6 +31,14 @@ def test_a_late_segment_is_read_with_the_one_before(first, second, kinds):
     assert [kind for kind, _ in two_segments(first, second).outcomes] == kinds
 
 
+def test_a_negation_holds_however_many_segments_follow():
+    texts = ["don't", "give me the bowl", "please", "thank you"]
+    assert (
+        Run(*scenes(0, 12), *(say(text, 1.8 * at, 1.5) for at, text in enumerate(texts))).outcomes
+        == []
+    )
+
+
 @pytest.mark.parametrize(
     "second", ["no wait I mean the bowl", "sorry, the blue cup", "in five minutes", "not yet"]
 )

@@ -12,7 +12,6 @@ from fusion_nodes.intent.requests import Part, Question, Request
 from fusion_nodes.intent.results import Decision, Kind
 
 _OBJECTION = 3.0  # s after a COMMIT in which "no" is about it
-_CONTEXT = 2  # segments that are read again with the next
 
 
 class _Closed(NamedTuple):
@@ -43,7 +42,7 @@ class Afterthoughts:
         if closed.decision and not reading.says_something:
             return []  # "please" is no reason to ask again
         del self._unfinished[person]
-        return [replace(each, request_id=0) for each in closed.request.parts[-_CONTEXT:]]
+        return [replace(each, request_id=0) for each in closed.request.parts]
 
     def retracts(self, person: str, part: Part, reading: Reading, now: float) -> bool:
         """Whether it objects to this person's last COMMIT, or would have changed it."""

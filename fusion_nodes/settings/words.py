@@ -22,9 +22,8 @@ class Words:
         "you, um, umm, uh, uhh, er, erm, ah, oh, hmm, hey, hi, hello, well, so, then, now, just, "
         "really, actually, also, again, too, very, kindly, quickly, slowly, carefully, gently, "
         "in here, here, there, over, up, back, side, very much, thanks, thank you, right now, "
-        "right away, "
-        "right here, right there, all right, alright, for me, to me, to us, sorry, excuse me, "
-        "maybe, instead, as well, color, colour, colored, coloured, if you don't mind, "
+        "right away, right here, right there, all right, alright, for me, to me, to us, sorry, "
+        "excuse me, maybe, instead, as well, color, colour, colored, coloured, if you don't mind, "
         "if you can, if possible, no problem, no worries, no hurry, no rush, i think, "
         "a lot, so much, cheers, if you would, great, perfect, excellent, good robot, good job, "
         "possibly, perhaps, listen, away, down, for a minute, for a moment, for a second, "
@@ -141,8 +140,8 @@ class Words:
     yes: Phrases = _phrases(
         "yes, yeah, yep, ok, okay, uh huh, correct, "
         "exactly, sure, that's right, that's it, that's the one, yup, that's correct, "
-        "that is right, "
-        "that is correct, sure thing, go ahead, of course, please do, definitely, absolutely",
+        "that is right, that is correct, sure thing, go ahead, of course, please do, definitely, "
+        "absolutely",
         "Words that confirm a question's only candidate.",
     )
     no: Phrases = _phrases("no, nope, wrong, none", "Words that take back a description.")
