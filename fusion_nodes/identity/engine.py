@@ -104,13 +104,14 @@ class IdentityEngine:
                 except BadInput:
                     del track.heard[modality]
 
-    def embeddings_of(self, person: str) -> dict[str, Any]:
+    def embeddings_of(self, person: str) -> tuple[dict[str, Any], dict[str, str]]:
+        """By modality: the rows, and their extractor."""
         heard = self._tracks[person].heard if person in self._tracks else {}
-        return {
-            name: np.array([each.values for each in own])
-            for name, own in heard.items()
-            if not isinstance(own[-1].values, dict)
+        embedded = {
+            name: own for name, own in heard.items() if not isinstance(own[-1].values, dict)
         }
+        rows = {name: np.array([each.values for each in own]) for name, own in embedded.items()}
+        return rows, {name: own[-1].extractor for name, own in embedded.items()}
 
     def advance(self, now: float) -> list[Identified]:
         if now < self._published - _MAX_LEAD:

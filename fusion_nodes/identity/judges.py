@@ -95,9 +95,10 @@ class ScoreJudge:
             return None, None
 
         weights, bias = self._line(list(scores))
-        llrs, evens, shares = None, {}, {}
+        llrs, slopes, evens, shares = None, {}, {}, {}
         for (name, own), weight in zip(scores.items(), weights.tolist(), strict=True):
             (slope,), intercept = self._line([name])
+            slopes[name] = float(slope)
             evens[name] = -intercept / slope if slope else 0.0
             bias += weight * evens[name]
             # Each modality's part is zero at its own even odds, so that trust can scale it.
@@ -110,11 +111,10 @@ class ScoreJudge:
         best = int(llrs.argmax())
         own_llrs = {}
         for name, own in scores.items():
-            slope = float(self._line([name])[0][0])
             if name in scored or not gallery or best not in gallery.lacking[name]:
-                own_llrs[name] = slope * float(own[best] - evens[name])
+                own_llrs[name] = slopes[name] * float(own[best] - evens[name])
             else:
-                own_llrs |= _objection(name, slope * (own - evens[name]), gallery)
+                own_llrs |= _objection(name, slopes[name] * (own - evens[name]), gallery)
         sizes = normalise(np.array([abs(shares[name][best]) for name in own_llrs] or [0]) + 1e-9)
         weighed = dict(zip(own_llrs, sizes.tolist(), strict=False))
         return Verdict(ids, llrs, best, own_llrs, weighed), None

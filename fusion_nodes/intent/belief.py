@@ -231,12 +231,7 @@ class Belief:
         if isinstance(source, RaySource):
             if not stage.has_positions:
                 return None
-            cosines = streams.ray_cosines(
-                *streams.ray_geometry(samples, stage), stage.radii, source
-            )
-            shares = streams.ray_shares(cosines, source, len(stage.ids))
-            if stage.ignored:
-                shares = streams.without_ignored(shares, cosines, samples, stage, source)
+            shares = streams.shares_of_rays(samples, stage, source)
         elif samples := [each for each in samples if not self._is_about_actions(each)]:
             shares = streams.score_shares(samples, source, stage.index, self.settings.action_index)
         else:

@@ -65,12 +65,18 @@ def ray_geometry(rays: Sequence[Ray], stage: Stage) -> tuple[Array, Array]:
     return directions, positions - (origins[:, None] + 1e-12)
 
 
+def _aimed(directions: Array, offsets: Array, source: RaySource) -> Array:
+    """With the source's gain and bias, about the middle of the objects that have a position."""
+    if source.correction == NO_CORRECTION:
+        return directions
+    placed = np.nan_to_num(offsets) if has_nan(offsets) else offsets
+    return corrected(directions, ones(offsets.shape[-2]) @ placed, *source.correction)
+
+
 def ray_cosines(directions: Array, offsets: Array, radii: Array, source: RaySource) -> Array:
     """Of the angle from each ray to the edge of each object. NaN where it has no position."""
     some_unplaced = has_nan(offsets)
-    if source.correction != NO_CORRECTION:
-        ahead = ones(offsets.shape[-2]) @ (np.nan_to_num(offsets) if some_unplaced else offsets)
-        directions = corrected(directions, ahead, *source.correction)
+    directions = _aimed(directions, offsets, source)
     if some_unplaced:
         unplaced = np.isnan(offsets[..., 0])
         offsets = np.where(unplaced[..., None], 1.0, offsets)
@@ -96,18 +102,15 @@ def ray_shares(cosine: Array, source: RaySource, count: Any) -> Shares:
     return shapes * (hits + source.strays * misses if source.strays else hits)[:, None], misses
 
 
-def without_ignored(
-    shares: Shares, cosine: Array, rays: Sequence[Ray], stage: Stage, source: RaySource
-) -> Shares:
+def shares_of_rays(rays: Sequence[Ray], stage: Stage, source: RaySource) -> Shares:
     """A ray is a miss as far as it fits a chair or a person better than every hypothesis."""
-    centres = stage.decoys
-    if not len(centres):
-        return shares
     directions, offsets = ray_geometry(rays, stage)
-    origins = rows_of([ray.origin for ray in rays])
-    aside = centres - (origins[:, None] + 1e-12)
-    if source.correction != NO_CORRECTION:
-        directions = corrected(directions, np.nansum(offsets, axis=-2), *source.correction)
+    cosine = ray_cosines(directions, offsets, stage.radii, source)
+    named, misses = ray_shares(cosine, source, len(stage.ids))
+    if not (stage.ignored and len(stage.decoys)):
+        return named, misses
+    directions = _aimed(directions, offsets, source)
+    aside = stage.decoys - (rows_of([ray.origin for ray in rays])[:, None] + 1e-12)
     is_own_body = np.linalg.norm(aside, axis=-1) < _ARMS_REACH
     theirs = np.where(is_own_body, -1.0, np.minimum(cosines(directions, aside), 1.0))
     own, rival = (
@@ -115,7 +118,6 @@ def without_ignored(
         for each in (np.nan_to_num(cosine, nan=-1.0), theirs)
     )
     kept = np.exp(np.minimum(own - rival, 0.0))
-    named, misses = shares
     return named * kept, 1 - (1 - misses) * kept[:, 0]
 
 

@@ -46,7 +46,6 @@ class IdentityNode(SteppedNode):
         )
         self._gallery_state: Any = None
         self._gallery_problem, self._gallery_due = "", -inf
-        self._extractors: dict[str, str] = {}
         self._posteriors = self.publisher("fusion_msgs/Posterior", "identity/posterior")
         self._reports = self.publisher("fusion_msgs/ForensicReport", "identity/report")
         bus, watched = NodeBus(self), {}
@@ -137,7 +136,6 @@ class IdentityNode(SteppedNode):
                 self._engine.add_embedding(
                     name, message.person, values, message.extractor, message.log_variance, time, now
                 )
-                self._extractors[name] = message.extractor
         except BadInput as error:
             health.drop(str(error), now)
 
@@ -151,14 +149,15 @@ class IdentityNode(SteppedNode):
 
     def _on_enrol(self, request: Any, response: Any) -> Any:
         try:
-            if not (samples := self._engine.embeddings_of(request.person)):
+            samples, extractors = self._engine.embeddings_of(request.person)
+            if not samples:
                 raise BadInput("That person has no fresh embedding.")
             with editing(self._engine.settings.gallery) as gallery:
                 gallery.enrol(
                     request.name,
                     Record(request.consent, date.today().isoformat()),
                     samples,
-                    self._extractors,
+                    extractors,
                 )
             response.success = True
         except BadInput as error:
