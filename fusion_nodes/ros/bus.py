@@ -1,7 +1,7 @@
 """The inputs' bus, on a node's topics."""
 
-from collections import Counter, deque
-from collections.abc import Callable
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Mapping
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -18,7 +18,8 @@ from fusion_nodes.ros.optional import require
 from fusion_nodes.ros.runtime import SteppedNode, checking_topic, message_type
 
 _SHARE, _BURST = 0.3, 1.0  # of a core, averaged over about this many seconds
-_TWIN_LAG = 10.0  # s by which a message that had to be sent again may trail its twin
+_BACKLOG = 5000  # messages that may wait on a lossless topic
+_REMEMBERED = 4 * _BACKLOG  # more than one subscription can trail its twin by
 _OVERRIDABLE = (
     QoSPolicyKind.HISTORY,
     QoSPolicyKind.DEPTH,
@@ -36,22 +37,31 @@ def _latched() -> QoSProfile:
     return QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
-def _twins(callback: Callable[[Any], None]) -> tuple[Callable[[Any], None], Callable[[Any], None]]:
-    """Callbacks for two subscriptions to one topic, which pass on each message once."""
+class _Twins:
+    """Passes on once each message that two subscriptions to one topic hear.
 
-    def receive(
-        own: deque[tuple[float, Any]], other: deque[tuple[float, Any]], message: Any
-    ) -> None:
-        for at, (time, earlier) in enumerate(other):
-            if monotonic() - time < _TWIN_LAG and earlier == message:
-                del other[at]
-                return
-        own.append((monotonic(), message))
-        callback(message)
+    A message is known by when it was sent, so a repeat of the same words is another message.
+    """
 
-    first: deque[tuple[float, Any]] = deque(maxlen=20)
-    second: deque[tuple[float, Any]] = deque(maxlen=20)
-    return partial(receive, first, second), partial(receive, second, first)
+    def __init__(self, callback: Callable[[bytes], None]) -> None:
+        self._callback = callback
+        self._heard_once: OrderedDict[tuple[int, int | None, int], None] = OrderedDict()
+        self._newest = 0
+
+    def receive(self, raw: bytes, info: Mapping[str, Any]) -> None:
+        key = info["source_timestamp"], info["publication_sequence_number"], hash(raw)
+        if key in self._heard_once:
+            del self._heard_once[key]
+            return
+        self._heard_once[key], self._newest = None, info["source_timestamp"]
+        if len(self._heard_once) > _REMEMBERED:
+            self._heard_once.popitem(last=False)
+        self._callback(raw)
+
+    def receive_state(self, raw: bytes, info: Mapping[str, Any]) -> None:
+        """A latched value may come after the one that replaced it."""
+        if info["source_timestamp"] >= self._newest:
+            self.receive(raw, info)
 
 
 class NodeBus(BusBase):
@@ -103,7 +113,8 @@ class NodeBus(BusBase):
             callback(message, node.now())
             free_at = max(free_at, began - _BURST) + (monotonic() - began) / _SHARE
 
-        first, second = _twins(heard) if lossless or latched else (heard, None)
+        twins, depth = _Twins(heard), _BACKLOG if lossless else depth
+        first = twins.receive if lossless or latched else heard
         create = partial(node.create_subscription, message_type(type_name), topic, raw=True)
         try:
             with checking_topic(topic):
@@ -113,23 +124,21 @@ class NodeBus(BusBase):
             if fixed:
                 raise
             return lambda: None  # a tracker's id may not be fit for a topic's name
-        if stream:
+        # Where the publisher offers more, a twin gets what was sent before we started, or was lost.
+        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+        if latched:
+            made.append(create(twins.receive_state, _latched(), event_callbacks=quiet))
+        elif lossless:
+            made.append(create(twins.receive, QoSProfile(depth=depth), event_callbacks=quiet))
+        if lossless:
+            node.urgent.update(made)
+        elif stream:
             node.streams.update(made)
-        if second:
-            # Where the publisher offers more, this one gets what was lost, or sent before we
-            # started.
-            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-            made.append(
-                create(
-                    second,
-                    _latched() if latched else QoSProfile(depth=depth),
-                    event_callbacks=quiet,
-                )
-            )
 
         def unsubscribe() -> None:
             for each in made:
                 node.streams.discard(each)
+                node.urgent.discard(each)
                 node.destroy_subscription(each)
 
         return unsubscribe

@@ -1,7 +1,8 @@
-"""Reading the two busiest messages straight from their CDR bytes.
+"""Reading a scene straight from its CDR bytes.
 
-rclpy builds a checked Python object for every nested message, which costs more than all the fusion.
-These give plain tuples with the same fields, and anything unusual falls back to rclpy.
+rclpy builds a checked Python object for every nested message, which in a large scene costs more
+than all the fusion. This gives plain tuples with the same fields, and anything unusual falls back
+to rclpy.
 """
 
 import struct
@@ -17,26 +18,22 @@ from fusion_nodes.ros.runtime import message_type
 _Time = namedtuple("_Time", "sec nanosec")
 _Header = namedtuple("_Header", "stamp frame_id")
 _Vector = namedtuple("_Vector", "x y z")
-_Ray = namedtuple("_Ray", "header person origin direction")
 _Object = namedtuple("_Object", "id labels scores position has_position size")
 _Scene = namedtuple("_Scene", "header objects")
 
 _LITTLE_ENDIAN_CDR = b"\x00\x01"
-_STAMP, _COUNT, _RAY, _PLACE = (
-    struct.Struct(each).unpack_from for each in ("<iI", "<I", "<6d", "<3d?7xd")
-)
+_STAMP, _COUNT, _PLACE = (struct.Struct(each).unpack_from for each in ("<iI", "<I", "<3d?7xd"))
 _make = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
 def decoder(type_name: str) -> Callable[[bytes], Any]:
     usual = partial(deserialize_message, message_type=message_type(type_name))
-    quick = {"fusion_msgs/Ray": _ray, "fusion_msgs/Scene": _scene}.get(type_name)
-    if quick is None:
+    if type_name != "fusion_msgs/Scene":
         return usual
 
     def decode(raw: bytes) -> Any:
         try:
-            return quick(raw[4:]) if raw[:2] == _LITTLE_ENDIAN_CDR else usual(raw)
+            return _scene(raw[4:]) if raw[:2] == _LITTLE_ENDIAN_CDR else usual(raw)
         except (struct.error, ValueError, TypeError):
             return usual(raw)
 
@@ -49,20 +46,8 @@ def _text(data: bytes, at: int) -> tuple[str, int]:
     return data[at + 4 : end - 1].decode(), end + 3 & -4
 
 
-def _header(data: bytes) -> tuple[Any, int]:
-    frame, at = _text(data, 8)
-    return _make(_Header, (_make(_Time, _STAMP(data)), frame)), at
-
-
-def _ray(data: bytes) -> Any:
-    header, at = _header(data)
-    person, at = _text(data, at)
-    numbers = _RAY(data, at + 7 & -8)
-    return _make(_Ray, (header, person, _make(_Vector, numbers[:3]), _make(_Vector, numbers[3:])))
-
-
 def _scene(data: bytes) -> Any:
-    header, start = _header(data)
+    frame, start = _text(data, 8)
     objects, at, view = [], start + 4, memoryview(data)
     for _ in range(_COUNT(data, start)[0]):
         name, at = _text(data, at)
@@ -87,4 +72,4 @@ def _scene(data: bytes) -> Any:
             )
         )
         at += 40
-    return _Scene(header, objects)
+    return _Scene(_Header(_Time(*_STAMP(data)), frame), objects)

@@ -14,7 +14,6 @@ from fusion_nodes.outputs.hri_intent import hri_intent
 from fusion_nodes.outputs.markers import markers
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
-from fusion_nodes.ros.encoding import posterior_bytes
 from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.parameters import LiveSettings
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
@@ -65,7 +64,7 @@ class IntentNode(SteppedNode):
             if isinstance(result, Decision):
                 self._publish_decision(result)
             else:
-                self._posteriors.publish(posterior_bytes(result))
+                self._posteriors.publish(MESSAGES.posterior(result))
         if results and not 0 < self._next_markers - now <= _MARKER_PERIOD:
             self._next_markers = now + _MARKER_PERIOD
             self._publish_markers([each for each in results if isinstance(each, Posterior)])

@@ -36,9 +36,13 @@ class SteppedNode(Node):
         """The subscriptions that may go unread while it is quiet."""
         return set()
 
+    @cached_property
+    def urgent(self) -> set[Any]:
+        """The subscriptions that no flood on another may hold back."""
+        return set()
+
     def now(self) -> float:
-        # The clock's own now() builds two Time objects, which is slow for every message.
-        return self.get_clock().handle.get_now().nanoseconds * 1e-9
+        return self.get_clock().now().nanoseconds * 1e-9
 
     def publisher(self, type_name: str, topic: str, depth: int = 100) -> Any:
         # Durability cannot be overridden: a latched COMMIT would be obeyed by whoever starts next.
