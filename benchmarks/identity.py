@@ -16,8 +16,8 @@ from fusion_nodes.identity.calibration import Calibration
 from fusion_nodes.identity.findings import finding_of
 from fusion_nodes.identity.gallery import Gallery, Record
 from fusion_nodes.identity.judges import Sample, ScoreJudge, ThemisJudge
-from fusion_nodes.learn.verification import calibrate, cllr, equal_error_rate
-from fusion_nodes.settings.identity import ThemisTraining
+from fusion_nodes.identity.settings import ThemisTraining
+from fusion_nodes.learn.identity.verification import calibrate, cllr, equal_error_rate
 from fusion_nodes.sim.people import PAPER_SIZES
 from fusion_nodes.training.themis_network import ThemisNetwork
 

@@ -14,7 +14,7 @@ from fusion_nodes.cli.rps import controls_for
 from fusion_nodes.files.stream_table import read_streams
 from fusion_nodes.rps.card import Card, ControlRange, Modality
 from fusion_nodes.rps.model import RpsModel
-from fusion_nodes.settings.rps import RpsTraining
+from fusion_nodes.rps.settings import RpsTraining
 from fusion_nodes.training.rps import RpsTrainer
 from fusion_nodes.training.rps_network import RpsNetwork
 

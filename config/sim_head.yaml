@@ -10,6 +10,9 @@
     gaze: {type: fusion_msgs/Ray, topic: cues/gaze, frame: base_link}
     pointing: {type: fusion_msgs/Ray, topic: cues/pointing, frame: base_link}
 
+    # A control of no declared kind might be a velocity, so it is zeroed while not valid. To hold it:
+    # control: {pan: {kind: position}, tilt: {kind: position}}
+
     # For a real head under ros2_control, name its joints, then call rps/enable:
     # trajectory:
     #   joints: ["head_pan_joint: pan", "head_tilt_joint: tilt"]

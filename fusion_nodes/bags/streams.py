@@ -15,7 +15,7 @@ from fusion_nodes.files.text import FilePath
 from fusion_nodes.inputs.features import FEATURE_TYPES, FeatureType
 from fusion_nodes.inputs.transform import xyz
 from fusion_nodes.rps.sampler import Recording, Streams, described
-from fusion_nodes.settings.rps import TWIST_AXES
+from fusion_nodes.rps.settings import TWIST_AXES
 
 _TARGETS = "control"
 

@@ -16,7 +16,7 @@ from fusion_nodes.files.embeddings import read_embeddings
 from fusion_nodes.files.pair_table import read_pairs
 from fusion_nodes.identity.calibration import read_calibration
 from fusion_nodes.identity.gallery import Record, editing, read_gallery
-from fusion_nodes.settings.identity import ThemisTraining
+from fusion_nodes.identity.settings import ThemisTraining
 from fusion_nodes.sim import SIMULATED, people
 
 
@@ -78,8 +78,8 @@ def _delete(options: Namespace) -> None:
 
 
 def _calibrate(options: Namespace) -> None:
-    from fusion_nodes.learn.identity_trials import IdentityTrials
-    from fusion_nodes.learn.verification import calibrate, cllr, equal_error_rate
+    from fusion_nodes.learn.identity.trials import IdentityTrials
+    from fusion_nodes.learn.identity.verification import calibrate, cllr, equal_error_rate
 
     with output_file(options.output, ".json") as draft:
         if options.pairs.lower().endswith(".npz"):

@@ -9,9 +9,9 @@ from fusion_nodes.cli.common import output_file, print_table
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.embeddings import read_embeddings
 from fusion_nodes.identity.judges import ThemisJudge
-from fusion_nodes.learn.identity_trials import IdentityTrials
-from fusion_nodes.learn.verification import cllr, equal_error_rate, true_accepts_at
-from fusion_nodes.settings.intent import Authorise
+from fusion_nodes.intent.authority import Authorise
+from fusion_nodes.learn.identity.trials import IdentityTrials
+from fusion_nodes.learn.identity.verification import cllr, equal_error_rate, true_accepts_at
 
 _HEADER = ("method", "equal error rate", "TAR at 1% FAR", "TAR at 0.1% FAR", "Cllr")
 

@@ -23,7 +23,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.files.stream_table import read_streams
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.rps.sampler import Recording, Streams, steps
-from fusion_nodes.settings.rps import PRESETS, RpsTraining
+from fusion_nodes.rps.settings import PRESETS, RpsTraining
 
 _OF_THE_BASE = (
     "alpha",

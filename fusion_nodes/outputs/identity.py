@@ -24,7 +24,9 @@ def identity_posterior(messages: Messages, found: Identified, rule: str, now: fl
         entropy=float(entropy(finding.probabilities)),
         conflict=finding.conflict,
         cues=[
-            messages.type_of("fusion_msgs/CueEvidence")(source=name, age=float(age))
+            messages.type_of("fusion_msgs/CueEvidence")(
+                source=name, unknown=1.0 - finding.scores.get(name, 0.0), age=float(age)
+            )
             for name, age in found.ages.items()
         ],
     )

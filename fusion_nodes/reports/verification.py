@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from fusion_nodes.arrays import Array, Mask
-from fusion_nodes.learn.verification import error_rates
+from fusion_nodes.learn.identity.verification import error_rates
 from fusion_nodes.reports.page import Page
 
 _TICKS = np.array([0.01, 0.1, 1, 5, 20, 50])  # per cent

@@ -17,6 +17,11 @@ from fusion_nodes.identity.calibration import read_calibration
 from fusion_nodes.identity.engine import IdentityEngine
 from fusion_nodes.identity.gallery import Gallery, Record, editing, read_gallery
 from fusion_nodes.identity.judges import Judge, ScoreJudge, ThemisJudge
+from fusion_nodes.identity.settings import (
+    BIOMETRIC_TYPES,
+    IdentitySettings,
+    build_identity_settings,
+)
 from fusion_nodes.inputs.base import seconds
 from fusion_nodes.inputs.features import MAX_VALUES
 from fusion_nodes.inputs.health import Health
@@ -27,11 +32,6 @@ from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.parameters import LiveSettings
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
 from fusion_nodes.settings.declare import type_named
-from fusion_nodes.settings.identity import (
-    BIOMETRIC_TYPES,
-    IdentitySettings,
-    build_identity_settings,
-)
 
 _GALLERY_PERIOD = 0.25  # s between looks at the file
 

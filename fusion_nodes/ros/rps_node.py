@@ -5,13 +5,13 @@ from functools import partial
 from time import sleep
 from typing import Any
 
+from rclpy.qos import qos_profile_sensor_data
 from std_srvs.srv import SetBool
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.inputs.base import seconds
 from fusion_nodes.inputs.features import feature_type
 from fusion_nodes.inputs.health import Health
-from fusion_nodes.intent.results import Kind
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
 from fusion_nodes.ros.loop import spin
@@ -19,8 +19,8 @@ from fusion_nodes.ros.parameters import LiveSettings
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros
 from fusion_nodes.rps.engine import RpsEngine, Tick
 from fusion_nodes.rps.model import RpsModel
+from fusion_nodes.rps.settings import RpsSettings, build_rps_settings
 from fusion_nodes.settings.parameters import Parameters
-from fusion_nodes.settings.rps import RpsSettings, build_rps_settings
 
 _MAX_SKEW = 1.0  # s between a sample's stamp and its arrival
 _LAST_WORDS = 0.1  # s for the final commands to leave
@@ -62,8 +62,14 @@ class RpsNode(SteppedNode):
             bus.subscribe(
                 settings.trajectory.joint_states, "sensor_msgs/JointState", self._on_joints, depth=5
             )
+        bus.subscribe("intent/decision", "fusion_msgs/Decision", self._on_decision, lossless=True)
+        # Posteriors come from the thread that hears a stop, so a hung node sends none either.
         self.create_subscription(
-            message_type("fusion_msgs/Decision"), "intent/decision", self._on_decision, 100
+            message_type("fusion_msgs/Posterior"),
+            "intent/posterior",
+            lambda _: self._engine.hear_intent_node(self.now()),
+            qos_profile_sensor_data,
+            raw=True,
         )
         self.create_service(SetBool, "rps/enable", self._on_enable)
         self._diagnostics = Diagnostics(
@@ -123,14 +129,18 @@ class RpsNode(SteppedNode):
         if len(message.name) == len(message.position):
             self._engine.measure(dict(zip(message.name, message.position, strict=True)), now)
 
-    def _on_decision(self, message: Any) -> None:
-        if message.kind == Kind.STOP:
-            self._engine.disable("A STOP decision came.")
+    def _on_decision(self, message: Any, _now: float) -> None:
+        if message.kind == message.STOP:
+            self._engine.stop()
 
     def _on_enable(self, request: Any, response: Any) -> Any:
         try:
             if request.data:
                 self._engine.enable(self.now())
+                if not self._engine.enabled:
+                    response.message = (
+                        "Only rps/control runs. For actuators, set twist.axes or trajectory.joints."
+                    )
             else:
                 self._engine.disable("The service asked.")
             response.success = True
@@ -142,7 +152,7 @@ class RpsNode(SteppedNode):
         engine = self._engine
         return {
             "actuators": (
-                "",
+                "Stopped. Call rps/enable to go on." if engine.stopped else "",
                 {
                     "enabled": str(engine.enabled).lower(),
                     "why not": "" if engine.enabled else engine.why_disabled,

@@ -9,7 +9,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.rps.limits import Limiter
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.rps.sampler import Sampler
-from fusion_nodes.settings.rps import RpsSettings
+from fusion_nodes.rps.settings import RpsSettings
 
 _LONGEST_WAIT = 0.05  # s by which a step trails its time, for samples on their way
 _MOST_CATCHING_UP = 5  # steps
@@ -34,6 +34,7 @@ class RpsEngine:
         self._controls = Limiter(rests)
         self._actuators: Limiter | None = None
         self._halting: Limiter | None = None  # gives one last, safe command
+        self.stopped = False
         self.why_disabled = "They have not been enabled."
         self._ticked, self._next_tick = -inf, -inf
         self._forget()
@@ -41,6 +42,7 @@ class RpsEngine:
     def _forget(self) -> None:
         self._sampler = Sampler(self.model.card.modalities)
         self._joints: dict[str, tuple[float, float]] = {}
+        self._intent_heard = -inf
         self._rest()
 
     def _rest(self) -> None:
@@ -72,18 +74,26 @@ class RpsEngine:
             if isfinite(positions[joint]):
                 self._joints[joint] = positions[joint], now
 
+    def hear_intent_node(self, now: float) -> None:
+        self._intent_heard = now
+
     def enable(self, now: float) -> None:
-        """Actuator commands start from the measured joints, and from rest."""
+        """Ends a stop. Actuator commands start from the measured joints, and from rest."""
         settings = self.settings
-        if not (settings.joints or settings.twist_axes):
-            raise BadInput("There is nothing to enable. Set twist.axes or trajectory.joints.")
-        if lost := self._lost_joint(now):
-            raise BadInput(f"{lost} Check trajectory.joint_states.")
-        if not self._actuators:
+        if settings.joints or settings.twist_axes:
+            if hazard := self._hazard(now):
+                raise BadInput(hazard)
             measured = {
                 control: self._joints[joint][0] for joint, control in settings.joints.items()
             }
-            self._actuators = Limiter(dict.fromkeys(settings.twist_axes.values(), 0.0) | measured)
+            start = dict.fromkeys(settings.twist_axes.values(), 0.0) | measured
+            self._actuators = self._actuators or Limiter(start)
+        self.stopped = False
+
+    def stop(self) -> None:
+        """Every output is still from now until `enable`."""
+        self.disable("A STOP decision came.")
+        self.stopped, self._next_tick = True, -inf
 
     def disable(self, why: str) -> None:
         self._halting, self._actuators = self._actuators or self._halting, None
@@ -105,8 +115,8 @@ class RpsEngine:
         present = self._sampler.present(now - self._wait)
         if self._goals is not None and not self._enough(present):
             self._rest()
-        if self._actuators and (lost := self._lost_joint(now)):
-            self.disable(lost)
+        if self._actuators and (hazard := self._hazard(now)):
+            self.disable(hazard)
         return self._tick(present, now)
 
     def finish(self, now: float) -> Tick:
@@ -140,23 +150,32 @@ class RpsEngine:
             here or not each.required for here, each in zip(present, inputs, strict=True)
         )
 
-    def _lost_joint(self, now: float) -> str:
-        for joint in self.settings.joints:
+    def _hazard(self, now: float) -> str:
+        """Why the actuators must not run, if they must not."""
+        settings = self.settings
+        for joint in settings.joints:
             if not 0 <= now - self._joints.get(joint, (0.0, -inf))[1] <= _JOINTS_AGE:
-                return f"There is no recent position for the joint '{joint}'."
+                return (
+                    f"There is no recent position for the joint '{joint}'. "
+                    "Check trajectory.joint_states."
+                )
+        silence = now - self._intent_heard
+        if settings.needs_intent_node and not 0 <= silence <= settings.intent_timeout:
+            return (
+                "No intent node is alive to hear a stop. Start one, "
+                "or set needs_intent_node to false if this robot has none."
+            )
         return ""
 
     def _tick(self, present: tuple[bool, ...], now: float) -> Tick:
         limits = self.settings.limits
         elapsed, self._ticked = min(max(now - self._ticked, 0), 2 / self.settings.rate), now
-        self._controls.follow(self._goals, limits, elapsed)
+        goals, latent = (None, None) if self.stopped else (self._goals, self._latent)
+        self._controls.follow(goals, limits, elapsed)
         self._controls.clamp(limits)
         actuators, halting, self._halting = self._halting or self._actuators, self._halting, None
-        if (
-            actuators
-        ):  # not clamped: a joint that starts outside its limits is ramped in, not snapped
-            actuators.follow(None if halting else self._goals, limits, elapsed)
+        if actuators:
+            # Not clamped: a joint that starts outside its limits is ramped in, not snapped.
+            actuators.follow(None if halting else goals, limits, elapsed)
         commands = dict(actuators.values) if actuators else None
-        return Tick(
-            dict(self._controls.values), self._goals is not None, present, self._latent, commands
-        )
+        return Tick(dict(self._controls.values), goals is not None, present, latent, commands)

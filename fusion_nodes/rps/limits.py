@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import exp, isfinite
 
-from fusion_nodes.settings.rps import Limits
+from fusion_nodes.rps.settings import Limits
 
 
 class Limiter:

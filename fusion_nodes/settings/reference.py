@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from fusion_nodes.identity.settings import Biometric, IdentitySettings, ThemisTraining
 from fusion_nodes.inputs import INPUTS
-from fusion_nodes.settings.declare import Spec, specs_of
-from fusion_nodes.settings.identity import Biometric, IdentitySettings, ThemisTraining
-from fusion_nodes.settings.intent import GROUPS, USUAL_ACTIONS, Action, Publishing, Settings
-from fusion_nodes.settings.rps import (
+from fusion_nodes.rps.settings import (
     Limits,
     RpsSettings,
     RpsTraining,
@@ -16,6 +14,8 @@ from fusion_nodes.settings.rps import (
     Trajectory,
     Twist,
 )
+from fusion_nodes.settings.declare import Spec, specs_of
+from fusion_nodes.settings.intent import GROUPS, USUAL_ACTIONS, Action, Publishing, Settings
 from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.settings.sources import KINDS, POINTING, Source
 

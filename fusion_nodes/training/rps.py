@@ -14,7 +14,7 @@ from fusion_nodes.files.text import FilePath
 from fusion_nodes.rps.card import Card
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.rps.sampler import Streams
-from fusion_nodes.settings.rps import RpsTraining
+from fusion_nodes.rps.settings import RpsTraining
 from fusion_nodes.training import rps_data
 from fusion_nodes.training.epochs import Trainer, descend
 from fusion_nodes.training.export import weights_in

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from fusion_nodes.errors import BadInput
 from fusion_nodes.rps.card import Card, ControlRange
 from fusion_nodes.rps.sampler import Recording, Streams, steps, usual_interval
-from fusion_nodes.settings.rps import RpsTraining
+from fusion_nodes.rps.settings import RpsTraining
 from fusion_nodes.sim import SIMULATED
 
 _VALIDATION = 0.1

@@ -12,7 +12,7 @@ from torch.nn.functional import normalize, softplus
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.embeddings import Embeddings
 from fusion_nodes.identity.judges import TEMPLATE_LOG_VARIANCE
-from fusion_nodes.settings.identity import ThemisTraining
+from fusion_nodes.identity.settings import ThemisTraining
 from fusion_nodes.sim import SIMULATED
 from fusion_nodes.training.epochs import Trainer, descend
 from fusion_nodes.training.themis_network import ThemisNetwork

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from fusion_nodes.identity.judges import KIND, OUTPUTS, VERSION
-from fusion_nodes.settings.identity import ThemisTraining
+from fusion_nodes.identity.settings import ThemisTraining
 from fusion_nodes.training.export import exported
 
 

@@ -9,7 +9,7 @@ from fusion_nodes.bags.types import Types
 from fusion_nodes.bags.writer import bag_writer
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.rps.sampler import Recording, Streams, described
-from fusion_nodes.settings.rps import RpsTraining
+from fusion_nodes.rps.settings import RpsTraining
 
 torch = pytest.importorskip("torch", reason="torch is absent; use ./run test")
 

@@ -7,8 +7,8 @@ from fusion_nodes import BadInput
 from fusion_nodes.files.embeddings import read_embeddings
 from fusion_nodes.identity.engine import IdentityEngine
 from fusion_nodes.identity.judges import ThemisJudge
-from fusion_nodes.learn.identity_trials import IdentityTrials
-from fusion_nodes.settings.identity import ThemisTraining, build_identity_settings
+from fusion_nodes.identity.settings import ThemisTraining, build_identity_settings
+from fusion_nodes.learn.identity.trials import IdentityTrials
 from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.sim.people import PAPER_SIZES, embedding_arrays
 

@@ -17,9 +17,14 @@ from fusion_nodes.identity.calibration import Calibration, read_calibration
 from fusion_nodes.identity.engine import IdentityEngine
 from fusion_nodes.identity.gallery import Gallery, Record, read_gallery
 from fusion_nodes.identity.judges import ScoreJudge
+from fusion_nodes.identity.settings import build_identity_settings
 from fusion_nodes.intent.authority import Claim
-from fusion_nodes.learn.verification import calibrate, cllr, equal_error_rate, true_accepts_at
-from fusion_nodes.settings.identity import build_identity_settings
+from fusion_nodes.learn.identity.verification import (
+    calibrate,
+    cllr,
+    equal_error_rate,
+    true_accepts_at,
+)
 from fusion_nodes.settings.parameters import Parameters
 
 # Each matcher's log-likelihood ratio is 20 (score - 0.5), and they add.

@@ -32,8 +32,9 @@ class StreamInput:
 @dataclass(frozen=True)
 class Limits:
     kind: str = setting(
-        "position",
-        "When inputs go stale, a position holds and a velocity is zeroed.",
+        "velocity",
+        "When controls are not valid, a velocity is zeroed and a position holds. By default, only "
+        "a control that drives a joint is a position.",
         choices=("position", "velocity"),
         live=False,
     )
@@ -70,6 +71,18 @@ class Trajectory:
 class RpsSettings:
     model: str = setting("", "From `fusion rps train`, relative to the parameter file.", live=False)
     rate: float = setting(100.0, "How often controls are published.", (1, 1000), unit="Hz")
+    needs_intent_node: bool = setting(
+        True,
+        "Whether actuators run only while an intent node is alive to hear a stop.",
+        live=False,
+    )
+    intent_timeout: float = setting(
+        2.0,
+        "The intent node is dead after this long with no posterior. Keep it above its heartbeat.",
+        (0.2, 30),
+        unit="s",
+        live=False,
+    )
     executor: str = executor_setting()
     format_version: int = version_setting()
 
@@ -95,9 +108,8 @@ def build_rps_settings(parameters: Parameters, card: Card) -> RpsSettings:
     values = parameters.declare("", RpsSettings)
     twist = Twist(**parameters.declare("twist.", Twist))
     trajectory = Trajectory(**parameters.declare("trajectory.", Trajectory))
-    velocities, positions = (
-        list(named_values(each).values()) for each in (twist.axes, trajectory.joints)
-    )
+    velocities = list(named_values(twist.axes).values())
+    positions = list(named_values(trajectory.joints).values())
     inputs, limits = {}, {}
     for name, modality in card.modalities.items():
         defaults = {
@@ -115,7 +127,7 @@ def build_rps_settings(parameters: Parameters, card: Card) -> RpsSettings:
         feature_type(inputs[name].type).check(name, modality.features)
     for name, seen in card.controls.items():
         kind, room = (
-            "velocity" if name in velocities else "position",
+            "position" if name in positions else "velocity",
             _SLIDER * (seen.high - seen.low) + 1,
         )
         defaults = {"kind": kind, "min": seen.low, "max": seen.high, "max_rate": seen.speed}

@@ -14,8 +14,8 @@ from fusion_nodes.inputs.features import feature_type
 from fusion_nodes.rps.engine import RpsEngine
 from fusion_nodes.rps.fixed_point import FixedPoint
 from fusion_nodes.rps.model import RpsModel
+from fusion_nodes.rps.settings import build_rps_settings
 from fusion_nodes.settings.parameters import Parameters
-from fusion_nodes.settings.rps import build_rps_settings
 from fusion_nodes.sim.table import EYES, HAND
 
 HEAD = ROOT / "config" / "sim_head.onnx"

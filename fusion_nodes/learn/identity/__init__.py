@@ -1,0 +1,1 @@
+"""Calibrating matchers, and measuring how well they tell people apart."""
