@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from functools import partial
 from inspect import iscoroutine
+from threading import get_ident
 from time import monotonic
 from typing import Any
 
@@ -27,10 +28,10 @@ _QOS_PERIOD = 1.0  # s between looks for mismatched QoS, which every topic repor
 
 
 class DirectExecutor:
-    """Serves all of a node's entities. Callbacks overlap only at an `await`, whatever their group.
+    """Serves all of a node's entities, on the thread that made it.
 
-    Topics take turns, and the node's `urgent` ones are read in every round, so a flood delays them
-    by one turn at most.
+    Callbacks overlap only at an `await`, whatever their group. Topics take turns, and the node's
+    `urgent` ones are read in every round, so a flood delays them by one turn at most.
     """
 
     def __init__(self, node: SteppedNode) -> None:
@@ -38,6 +39,7 @@ class DirectExecutor:
         self._waker = GuardCondition(None, None, context=node.context)
         self._held = ExitStack()  # what is in the wait set must outlive the wait
         self._changed, self._behind, self._next_qos = True, False, 0.0
+        self._thread = get_ident()
         node.executor = self
 
     def add_node(self, _node: SteppedNode) -> bool:
@@ -51,7 +53,8 @@ class DirectExecutor:
     def create_task(self, callback: Callable[..., Any], *args: Any, **kwargs: Any) -> Future:
         outcome = Future(executor=self)
         self._tasks.add(partial(callback, *args, **kwargs), outcome)
-        self._waker.trigger()
+        if get_ident() != self._thread:
+            self._waker.trigger()
         return outcome
 
     def shutdown(self) -> None:

@@ -5,7 +5,7 @@ from time import time
 import numpy as np
 import pytest
 from helpers import ROOT, fusion, say, scene
-from test_identity import ANN, BOB, EVE, LINES, enrol
+from identity.enrolled import ANN, BOB, EVE, LINES, enrol
 
 
 def start(robot, folder, *parameters):
@@ -97,6 +97,27 @@ def test_feedback_and_enrolment_over_the_network(robot, capsys, tmp_path, allowe
             Enrol, "identity/enrol", Enrol.Request(person="p", name="bob", consent="said yes")
         ).success
         robot.until(lambda: found[-1].best == "bob")
+
+
+def test_a_face_alone_commands_only_where_the_owner_allows_it(robot, capsys, tmp_path):
+    enrol(capsys, tmp_path, "ann", ANN)
+    found, _ = start(robot, tmp_path)
+    keep_showing(robot, {"face": ANN})
+    for modalities in ("['']", "[face]"):
+        intent = robot.start(
+            "authorise.people:=[ann]", f"authorise.modalities:={modalities}", "objects.max_age:=100"
+        )
+        robot.connect()
+        robot.until(
+            lambda: robot.send(scene(time())) or robot.spin(0.1) or robot.posteriors[-1].ids
+        )
+        robot.spin(2)
+        count = len(robot.decisions)
+        robot.send(say("give me the bowl", time() - 0.5, 0.5, "p"))
+        robot.until(lambda count=count: len(robot.decisions) > count)
+        robot.stop(intent)
+    assert found[-1].best == "ann"
+    assert [each.reason_code for each in robot.decisions] == ["identity_stale", "confident"]
 
 
 def test_a_simulated_calibration_never_judges_real_inputs(robot):

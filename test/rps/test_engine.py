@@ -19,7 +19,7 @@ from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.sim.table import EYES, HAND
 
 HEAD = ROOT / "config" / "sim_head.onnx"
-LEFT = [-0.82, 0.41, -0.4]
+LEFT, RIGHT = [-0.82, 0.41, -0.4], [-0.82, -0.41, -0.4]
 DRIVES = {"twist.axes": ["angular_z: pan"], "trajectory.joints": ["neck: tilt"]}
 
 
@@ -70,13 +70,15 @@ class Rig:
             0.0,
         )
 
-    def run(self, seconds, neck=None, **samples):
+    def run(self, seconds, neck=None, heard=True, **samples):
         ticks = []
         for _ in range(round(seconds * 100)):
             self.now += 0.0100001
             for name, values in samples.items():
                 self.engine.add(name, values, self.now)
             self.engine.measure({} if neck is None else {"neck": neck}, self.now)
+            if heard:
+                self.engine.hear_intent_node(self.now)
             ticks.append(self.engine.advance(self.now))
         return ticks
 
@@ -148,7 +150,9 @@ def test_stale_inputs_zero_velocities_at_once_and_hold_positions(settings, left)
     )
 
 
-@pytest.mark.parametrize("cause", ["stop", "clock back", "clock forward", "joints lost"])
+@pytest.mark.parametrize(
+    "cause", ["stop", "clock back", "clock forward", "joints lost", "intent lost"]
+)
 def test_disabling_sends_one_safe_command_and_lasts(cause):
     rig = Rig(**DRIVES)
     rig.run(0.1, 0.0)
@@ -156,16 +160,56 @@ def test_disabling_sends_one_safe_command_and_lasts(cause):
     rig.run(1, 0.0, gaze=LEFT)
     rig.now += {"clock back": -50, "clock forward": 50}.get(cause, 0)
     if cause == "stop":
-        rig.engine.disable("A STOP decision came.")
-    commands = [
-        tick.commands for tick in rig.run(1, None if cause == "joints lost" else 0.0, gaze=LEFT)
-    ]
+        rig.engine.stop()
+    ticks = rig.run(2.5, None if cause == "joints lost" else 0.0, cause != "intent lost", gaze=LEFT)
+    commands = [tick.commands for tick in ticks + rig.run(0.5, 0.0, gaze=LEFT)]
     last = commands.index(None) - 1
     assert (
         commands[last]["pan"] == 0
         and not any(commands[last + 1 :])
-        and (last == 0 or cause == "joints lost")
+        and (last == 0 or cause.endswith("lost"))
     )
+
+
+@pytest.mark.parametrize("drives", [{}, DRIVES])
+def test_after_a_stop_controls_are_invalid_and_still_until_enabled(drives):
+    rig = Rig(**drives, control__tilt__kind="position")
+    before = rig.run(1, 0.0, gaze=LEFT)[-1]
+    rig.engine.stop()
+    ticks = rig.run(1, 0.0, gaze=RIGHT) + rig.run(1, 0.0)
+    rig.now += 50
+    ticks += rig.run(1, 0.0, gaze=RIGHT)
+    still = {"pan": 0.0, "tilt": before.controls["tilt"]}
+    assert before.valid and all(not tick.valid and tick.controls == still for tick in ticks)
+    rig.engine.enable(rig.now)
+    after = rig.run(1, 0.0, gaze=RIGHT)
+    assert after[0].valid and after[-1].controls["pan"] < -0.2 < after[0].controls["pan"]
+
+
+def test_a_stop_does_not_wait_for_a_slow_rate():
+    rig = Rig(rate=1)
+    rig.run(1.5, gaze=LEFT)
+    rig.engine.stop()
+    assert rig.engine.due <= rig.now and not rig.engine.advance(rig.now).valid
+
+
+def test_actuators_need_an_intent_node_unless_there_is_declared_to_be_none():
+    rig, alone = Rig(**DRIVES), Rig(**DRIVES, needs_intent_node=False)
+    rig.engine.stop()
+    rig.run(0.1, 0.0, False, gaze=LEFT)
+    with pytest.raises(BadInput, match="needs_intent_node"):
+        rig.engine.enable(rig.now)
+    assert not rig.run(0.1, 0.0, False, gaze=LEFT)[-1].valid
+    alone.run(0.1, 0.0, False)
+    alone.engine.enable(alone.now)
+    assert alone.run(5, 0.0, False, gaze=LEFT)[-1].commands["pan"] > 0.3
+
+
+def test_only_a_control_declared_to_be_a_position_is_held():
+    rig = Rig(control__tilt__kind="position")
+    moving, stale = rig.run(1, gaze=LEFT)[-1].controls, rig.run(1)[-1].controls
+    assert moving["pan"] > 0.3 and stale["pan"] == 0
+    assert stale["tilt"] == pytest.approx(moving["tilt"], abs=0.05) and stale["tilt"] != 0
 
 
 @pytest.mark.parametrize(

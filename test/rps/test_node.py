@@ -4,11 +4,10 @@ from time import time
 
 import numpy as np
 import pytest
-from helpers import BOWL, RED_CUP, ROOT, fusion, look, write_head_table
+from helpers import BOWL, RED_CUP, ROOT, fusion, look, say, write_head_table
 from numpy.testing import assert_allclose
 
 from fusion_nodes.events import Ray
-from fusion_nodes.intent.results import Decision, Kind
 
 CONFIG = ROOT / "config" / "sim_head.yaml"
 
@@ -21,6 +20,12 @@ def start(robot, *parameters):
         robot.publish("/clock", robot.type("rosgraph_msgs/Clock")(clock=robot.messages.time(49.9)))
     robot.until(lambda: controls)
     return controls, process
+
+
+def enable(robot):
+    from std_srvs.srv import SetBool
+
+    return robot.call(SetBool, "rps/enable", SetBool.Request(data=True))
 
 
 def test_it_matches_the_offline_run(robot, capsys, tmp_path):
@@ -64,8 +69,6 @@ def test_it_matches_the_offline_run(robot, capsys, tmp_path):
 
 
 def test_enabling_stopping_and_exit(robot):
-    from std_srvs.srv import SetBool
-
     twists, moves = (
         robot.listen("cmd_vel", "geometry_msgs/Twist"),
         robot.listen("joint_trajectory", "trajectory_msgs/JointTrajectory"),
@@ -78,6 +81,8 @@ def test_enabling_stopping_and_exit(robot):
             ("mask", "fusion_msgs/Scores"),
         )
     ]
+    robot.start()
+    robot.connect("speech")
     controls, process = start(
         robot,
         "twist.axes:=['angular_z: pan']",
@@ -85,7 +90,7 @@ def test_enabling_stopping_and_exit(robot):
         "gaze.max_age:=5",
     )
     assert not controls[-1].valid and "torch" not in Path(f"/proc/{process.pid}/maps").read_text()
-    assert "neck" in robot.call(SetBool, "rps/enable", SetBool.Request(data=True)).message
+    assert "neck" in enable(robot).message
     joints = robot.type("sensor_msgs/JointState")(name=["other", "neck"], position=[0.0, 0.5])
     robot.publish("joint_states", joints)
     robot.node.create_timer(
@@ -96,21 +101,36 @@ def test_enabling_stopping_and_exit(robot):
 
     for ending in ("stop", "exit"):
         moves.clear()
-        assert robot.call(SetBool, "rps/enable", SetBool.Request(data=True)).success
+        robot.until(lambda: enable(robot).success)
         robot.until(lambda: moves and twists and twists[-1].angular.z < -0.3)
         assert moves[0].points[0].positions[0] == pytest.approx(0.5, abs=0.15)
         if ending == "stop":
-            robot.publish(
-                "intent/decision", robot.messages.decision(Decision(Kind.STOP, "stop", ""))
-            )
+            robot.send(say("stop", time() - 0.3, 0.3))
         else:
             process.send_signal(signal.SIGTERM)
         robot.until(lambda: twists[-1].angular.z == 0)
         robot.spin(0.2)
         count = len(twists)
         robot.spin(0.3)
-        assert len(twists) == count
+        assert len(twists) == count and not controls[-1].valid
     assert process.wait(10) == 0 and not controls[-1].valid
+
+
+@pytest.mark.parametrize("fate", [signal.SIGSTOP, signal.SIGKILL], ids=["hung", "killed"])
+def test_actuators_run_only_while_an_intent_node_is_alive(robot, fate):
+    twists = robot.listen("cmd_vel", "geometry_msgs/Twist")
+    start(robot, "twist.axes:=['angular_z: pan']", "gaze.max_age:=5")
+    robot.node.create_timer(0.03, lambda: robot.send(look(RED_CUP, time())))
+    assert "No intent node" in enable(robot).message
+    intent = robot.start()
+    robot.until(lambda: enable(robot).success)
+    robot.until(lambda: twists and twists[-1].angular.z < -0.3)
+    intent.send_signal(fate)
+    try:
+        robot.until(lambda: twists[-1].angular.z == 0, timeout=6)
+        assert not enable(robot).success and twists[-1].angular.z == 0
+    finally:
+        intent.kill()
 
 
 def test_limits_are_live_and_a_wrong_frame_is_dropped(robot):
