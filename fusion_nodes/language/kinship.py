@@ -112,16 +112,21 @@ def _is_other_thing(words: Words, head: str) -> bool:
     whole, plain = english.known(words), english.entry(head)
     if whole == plain:
         return english.has(head, Trait.ANIMAL) and english.has(words[-2], Trait.FOOD)
-    if whole.traits & Trait.FOOD and not plain.traits & Trait.PORTION:  # peanut butter is no butter
-        return not any(plain.senses.keys() & english.ancestors(each) for each in whole.senses)
     return whole.kind is Kind.FURNITURE and plain.kind is Kind.THING
 
 
 def _agree(added: list[str], omitted: Words) -> bool:
     """Whether the label has each word that was said, or a kind of it."""
     return match(tuple(added), omitted).certainty is Certainty.SURE or all(
-        any(match((word,), (own,)).certainty is Certainty.SURE for own in omitted) for word in added
+        any(_stands_for(word, own) for own in omitted) for word in added
     )
+
+
+def _stands_for(word: str, own: str) -> bool:
+    misspelt = (
+        not lexicon().is_english(word) and lexicon().is_english(own) and sounds_like(word, own)
+    )
+    return misspelt or match((word,), (own,)).certainty is Certainty.SURE
 
 
 @lru_cache(CACHED)

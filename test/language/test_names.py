@@ -54,6 +54,7 @@ def pairs(text):
         bleach = 021_bleach_cleanser; drink = coke can; mobile = cell phone; dishes = plate;
         light = lamp; cubes = block; piece = block; cup thing = cup; cutlery = knife;
         mug = cup; cup = mug; rag = cloth; disk = cd; cupboard = cabinet; sink = SinkBasin;
+        credt card = credit card; orange juice = juice; trousers = pants;
         cushion = pillow; Tasse = tasse; केला = केला; 杯子 = 杯子; 杯子 = 红色杯子; чашка = Чашка"""
     ),
 )

@@ -147,6 +147,8 @@ class _Tables:
         if not modifiers or not weights or head in words_of(usual.gloss.partition('"')[0]):
             return False
         nature, best = self._senses.traits(word, usual) & _NATURE, max(weights.values())
+        if nature & Trait.FOOD and weights.keys().isdisjoint(usual.lineage):
+            return True  # peanut butter is a food, as butter is, but no kind of it
         return not any(
             self._senses.traits(head, sense) & _NATURE == nature
             for sense, weight in weights.items()

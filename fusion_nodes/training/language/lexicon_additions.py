@@ -16,6 +16,8 @@ _SYNONYMS = {
     "vacuum.4": "hoover",
     "block.1": "cube",
     "mother.1": "mum",
+    "trouser.1": "pants trousers",
+    "rubbish.1": "garbage",
     "lamp.1": "light",
     "dish.1": "dish",
     "bookcase.1": "bookshelf",
@@ -35,7 +37,7 @@ _KINDS = {
     "cleansing_agent.1": "sanitizer/sanitiser/hand_sanitizer",
 }
 # By sense, one that it is also a kind of.
-_PARENTS = {"plate.4": "dish.1", "knife.1": "cutlery.2"}
+_PARENTS = {"plate.4": "dish.1", "bowl.1": "dish.1", "knife.1": "cutlery.2"}
 
 
 def add_everyday_words(wordnet: WordNet) -> None:
