@@ -20,8 +20,8 @@ def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "d
         node.get_logger().info("Ready.")
     try:
         while running():
-            due = node.step(node.now())
-            executor.spin_once(timeout_sec=min(max(due - node.now(), 1e-4), _LONGEST_WAIT))
+            now = node.now()
+            executor.spin_once(timeout_sec=min(max(node.step(now) - now, 1e-4), _LONGEST_WAIT))
     finally:
         node.finish()
         executor.shutdown()
