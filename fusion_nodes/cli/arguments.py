@@ -28,6 +28,10 @@ def make_parser() -> argparse.ArgumentParser:
         "--report", metavar="R.html", help="draw the cues and beliefs behind each decision"
     )
 
+    migrate = commands.add_parser("migrate", help="rewrite a bag of our older messages")
+    migrate.add_argument("bag", metavar="BAG")
+    migrate.add_argument("output", metavar="OUT", help="the new bag's folder")
+
     doctor = commands.add_parser(
         "doctor", help="check the running system, or a bag, against the settings"
     )
@@ -69,6 +73,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     _add_rps(_group(commands, "rps", "turn sensor streams into controls"))
     _add_identity(_group(commands, "identity", "know who is asking"))
+    _add_language(_group(commands, "language", "rebuild what reads English"))
     return parser
 
 
@@ -76,6 +81,14 @@ def _group(commands: Any, name: str, text: str) -> Any:
     return commands.add_parser(name, help=text).add_subparsers(
         dest="action", required=True, metavar="ACTION"
     )
+
+
+def _add_language(actions: Any) -> None:
+    train = actions.add_parser("train", help="train the reader, and build the lexicon")
+    train.add_argument("--data", metavar="DIR", required=True, help="holds the corpora's folders")
+    train.add_argument("--wordnet", metavar="DIR", default="/usr/share/wordnet")
+    train.add_argument("-o", "--output", metavar="DIR", help="by default, the package's own")
+    train.add_argument("--rounds", type=int, default=36, help="of about 100,000 sentences each")
 
 
 def _add_rps(actions: Any) -> None:

@@ -1,0 +1,1 @@
+"""Builds the files that ship in language/model."""
