@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>fusion_nodes</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Tells a robot what a person means, from detections, speech, gaze and pointing.</description>
   <maintainer email="maintainers@users.noreply.fusionnodes.example">fusion_nodes maintainers</maintainer>
   <license>Apache-2.0</license>
@@ -16,6 +16,8 @@
   <exec_depend>message_filters</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-onnxruntime-pip</exec_depend>
+  <exec_depend>python3-regex</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-sklearn</exec_depend>

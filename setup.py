@@ -12,7 +12,13 @@ setup(
     license=manifest.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=["fusion_nodes*"]),
-    package_data={"fusion_nodes": ["py.typed"], "fusion_nodes.bags": ["msg/*.msg"]},
+    package_data={
+        "fusion_nodes": ["py.typed"],
+        "fusion_nodes.bags": ["msg/*.msg"],
+        "fusion_nodes.language": ["model/*"],
+        "fusion_nodes.settings": ["*.json"],
+        "fusion_nodes.training.language": ["grammar/*"],
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/fusion_nodes"]),
         ("share/fusion_nodes", ["package.xml", "plugin.xml"]),
@@ -22,6 +28,7 @@ setup(
     install_requires=[
         "numpy>=1.26",
         "PyYAML>=5.4",
+        "regex>=2022.1",
         "rich>=11",
         "rosbags>=0.11",
         "scipy>=1.11",

@@ -6,8 +6,8 @@ from benchmarks.timing import table
 from fusion_nodes import Engine, load_settings, resolve
 from fusion_nodes.events import Speech
 from fusion_nodes.intent.results import Decision
-from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim.offline import converse
+from fusion_nodes.sim.settings import SimSettings
 from fusion_nodes.view.score import Score
 
 

@@ -2,7 +2,7 @@
 # belief of their own. <face>, <body> and <voice> stand for every tracked id.
 /**/intent:
   ros__parameters:
-    format_version: 1
+    format_version: 2
     sources: [speech, gaze, pointing]
     frame: camera_link  # on a robot that moves its camera, use base_link or odom
 

@@ -5,7 +5,7 @@
 #     --set mirror=false --set mapper_rate=0.003
 /**/rps:
   ros__parameters:
-    format_version: 1
+    format_version: 2
     model: sim_head.onnx
     gaze: {type: fusion_msgs/Ray, topic: cues/gaze, frame: base_link}
     pointing: {type: fusion_msgs/Ray, topic: cues/pointing, frame: base_link}

@@ -4,7 +4,7 @@
 #   fusion identity calibrate pairs.csv -o config/sim_calibration.json
 /**/identity:
   ros__parameters:
-    format_version: 1
+    format_version: 2
     modalities: [face, voice]
     face: {type: fusion_msgs/Scores}
     voice: {type: fusion_msgs/Scores}

@@ -2,7 +2,7 @@
 # default: copy the file and change what differs. docs/parameters.md lists the rest.
 /**/intent:
   ros__parameters:
-    format_version: 1
+    format_version: 2
     rule: bayes  # or dempster_shafer, or quantum
     sources: [objects, speech, gaze, pointing]
     frame: ""  # the scene's own; with a moving camera, name a fixed one such as odom

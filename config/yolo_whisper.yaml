@@ -1,7 +1,7 @@
 # yolo_ros, whisper_ros and a head pose estimator, on a robot that moves its camera.
 /**/intent:
   ros__parameters:
-    format_version: 1
+    format_version: 2
     sources: [objects, speech, head]
     frame: odom  # fixed, so that objects and rays stay put while the camera turns
 

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>fusion_msgs</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Cues, posteriors, decisions and controls for fusion_nodes.</description>
   <maintainer email="maintainers@users.noreply.fusionnodes.example">fusion_nodes maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -8,9 +8,9 @@ _HOMES = {
     "BadInput": "errors",
     "BayesIntentResolver": "rules.resolvers",
     "Engine": "intent.engine",
-    "Keywords": "cues.keywords",
+    "Keywords": "language.keywords",
     "QuantumIntentResolver": "rules.resolvers",
-    "asr_likelihood": "cues.speech",
+    "asr_likelihood": "cues.nbest",
     "bayes_fusion": "rules.bayes",
     "compare_fusion": "learn.compare",
     "fit_incompatibility": "learn.angles",
@@ -18,9 +18,9 @@ _HOMES = {
     "dempster_shafer_fusion": "rules.dempster_shafer",
     "detector_likelihood": "cues.detector",
     "direction_likelihood": "cues.direction",
-    "load_settings": "settings.parameters",
+    "load_settings": "loading",
     "quantum_fusion": "rules.quantum",
-    "resolve": "intent.trial",
+    "resolve": "intent.resolve",
 }
 __all__ = list(_HOMES)
 

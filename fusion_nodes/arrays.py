@@ -83,3 +83,16 @@ def entropy(probabilities: Array) -> Array:
     return np.abs(
         (probabilities * np.log2(probabilities + TINY)).dot(ones(probabilities.shape[-1]))
     )
+
+
+def closest_pairs(costs: Array) -> dict[int, int]:
+    """A column for each row that has one at a cost of 1 or less, cheapest first, none twice."""
+    rows, columns = np.nonzero(costs <= 1)
+    order = np.argsort(costs[rows, columns], kind="stable")[: 8 * max(costs.shape)]
+    pairs: dict[int, int] = {}
+    taken = set()
+    for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
+        if row not in pairs and column not in taken:
+            pairs[row] = column
+            taken.add(column)
+    return pairs

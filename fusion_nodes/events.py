@@ -1,13 +1,13 @@
-"""What engines take in. An event that exists has been checked."""
+"""What engines take in. Each event checks itself as it is made, but for `Speech`."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from enum import IntEnum
 from itertools import pairwise
 from math import hypot, isfinite, nan
 from typing import Any, ClassVar, NamedTuple
 
-from fusion_nodes.cues.detector import MAX_PROBABILITY
 from fusion_nodes.errors import BadInput
 
 MAX_OBJECTS = 10_000
@@ -16,10 +16,16 @@ MAX_TRANSCRIPTS = 100
 MAX_TEXT = 2_000
 MAX_NAME = 200
 MAX_COORDINATE = 1e9
+MAX_PROBABILITY = 1.001  # room for rounding in the sender
 
 Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]  # x, y, z, w
 
 NOWHERE: Vector = (nan, nan, nan)
+
+
+def seconds(stamp: Any) -> float:
+    return stamp.sec + stamp.nanosec * 1e-9
 
 
 def at_most(limit: int, items: Sequence[object], what: str) -> None:
@@ -47,11 +53,12 @@ class SceneObject(NamedTuple):
     labels: Mapping[str, float]
     position: Vector | None = None
     size: float = 0.0
+    orientation: Quaternion | None = None
 
 
 def check_scene(objects: Sequence[SceneObject]) -> None:
     _check_ids([each.id for each in objects])
-    for name, labels, position, size in objects:
+    for name, labels, position, size, orientation in objects:
         if len(labels) > MAX_LABELS:
             at_most(MAX_LABELS, list(labels), f"labels on '{name}'")
         for label, score in labels.items():
@@ -63,6 +70,8 @@ def check_scene(objects: Sequence[SceneObject]) -> None:
             check_vector(position, f"position of '{name}'")
         if not 0 <= size < MAX_COORDINATE:
             raise BadInput(f"The size of '{name}' must be a diameter in metres, or 0.")
+        if orientation is not None and not abs(hypot(*orientation) - 1) < 0.01:
+            raise BadInput(f"The orientation of '{name}' must be a quaternion of length 1.")
 
 
 @dataclass(slots=True)
@@ -74,7 +83,7 @@ class Scene:
     time: float
     objects: Sequence[SceneObject]
     frame: str = ""
-    memo: Any = field(default=None, compare=False, repr=False)  # what a stage worked out from it
+    memo: Any = field(default=None, compare=False, repr=False)  # what the engine worked out from it
 
     def __post_init__(self) -> None:
         check_scene(self.objects)
@@ -88,6 +97,8 @@ class Scene:
 
 @dataclass(slots=True)
 class Speech:
+    """An n-best list. The engine calls `check` only once it has looked for a stop."""
+
     kind: ClassVar[str] = "speech"
 
     source: str
@@ -97,8 +108,10 @@ class Speech:
     duration: float = 0.0
     person: str = ""
     estimated: bool = False  # the time was worked out from the message's arrival
+    word_starts: Sequence[float] = ()  # s from `time`, for each word of the first transcript
+    word_ends: Sequence[float] = ()
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         at_most(MAX_TRANSCRIPTS, self.transcripts, "transcripts")
         at_most(MAX_TEXT, max(self.transcripts, key=len, default=""), "characters in a transcript")
         if len(self.scores) not in (0, len(self.transcripts)):
@@ -108,6 +121,9 @@ class Speech:
             )
         if not 0 <= self.duration < 3600:
             raise BadInput("The duration must be a number of seconds, 0 or more.")
+        times = [*self.word_starts, *self.word_ends]
+        if len(self.word_ends) not in (0, len(self.word_starts)) or not isfinite(sum(times)):
+            raise BadInput("Give each word a finite start and end, or give no word times.")
 
     @property
     def end(self) -> float:
@@ -157,6 +173,24 @@ class Presence(NamedTuple):
     time: float
     source: str = ""
     kind: str = "presence"
+
+
+class Status(IntEnum):
+    STARTED = 1
+    DONE = 2
+    FAILED = 3
+    WRONG = 4
+
+
+class Outcome(NamedTuple):
+    """See fusion_msgs/Outcome."""
+
+    request_id: int
+    status: Status
+    step: int = 0
+    meant: str = ""
+    holding: str = ""
+    reason: str = ""
 
 
 Event = Scene | Speech | Ray | Scores

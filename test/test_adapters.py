@@ -9,7 +9,7 @@ from fusion_nodes import (
     detector_likelihood,
     direction_likelihood,
 )
-from fusion_nodes.cues.speech import nbest_weights
+from fusion_nodes.cues.nbest import nbest_weights
 
 NAMES = ["cup", "bowl", "box"]
 KEYWORDS = {name: [name] for name in NAMES}

@@ -26,8 +26,8 @@ from fusion_nodes.events import (
 )
 from fusion_nodes.intent.history import MAX_PEOPLE
 from fusion_nodes.intent.results import Decision, Kind, Posterior
-from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim.offline import converse
+from fusion_nodes.sim.settings import SimSettings
 
 SOAK = int(os.environ.get("FUSION_SOAK", 1))
 ODD_NUMBERS = [nan, inf, -inf, 0.0, -1.0, 1e308, 1e-320, 2.0]

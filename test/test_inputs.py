@@ -11,8 +11,8 @@ from helpers import BOWL, RED_CUP, look, real_data, say, scene, settings_with
 from fusion_nodes import BadInput, Engine
 from fusion_nodes.bags.types import Types
 from fusion_nodes.events import SceneObject, Speech
+from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.inputs.tracker import Sighting, Tracker
-from fusion_nodes.intent.intake import Intake
 from fusion_nodes.intent.results import Decision
 
 MESSAGES = Types().messages

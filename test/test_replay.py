@@ -10,8 +10,8 @@ from fusion_nodes import Engine, load_settings
 from fusion_nodes.bags.types import Types
 from fusion_nodes.bags.writer import bag_writer
 from fusion_nodes.intent.results import Decision
-from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim.offline import converse
+from fusion_nodes.sim.settings import SimSettings
 
 
 def decided(lines):

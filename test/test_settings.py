@@ -2,7 +2,7 @@ import pytest
 from helpers import ROOT
 
 from fusion_nodes import BadInput, load_settings
-from fusion_nodes.settings.reference import message_page, parameter_page
+from fusion_nodes.cli.reference import message_page, parameter_page
 
 
 def from_yaml(folder, body, heading="intent"):

@@ -1,8 +1,8 @@
 from benchmarks.simulation import alignment_errors, closed_loop_score
 from fusion_nodes import Engine, load_settings
 from fusion_nodes.intent.results import Decision, Kind
-from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim.offline import converse
+from fusion_nodes.sim.settings import SimSettings
 from fusion_nodes.view.score import Score
 
 

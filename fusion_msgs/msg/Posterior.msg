@@ -15,3 +15,4 @@ uint64 request_id               # The request that this explains. 0 between requ
 CueEvidence[] cues              # The evidence, in the order that it happened.
 string[] actions                # The actions. Empty while no cue says anything about them.
 float64[] action_probabilities  # One per action. Sums to 1.
+string slot                     # What the ids are candidates for: "target" or "destination". Empty for identity.

@@ -6,3 +6,4 @@ float64[] scores              # Confidence in each label, 0 to 1. One per label,
 geometry_msgs/Point position  # Centre in the scene's frame [m].
 bool has_position             # False if the position is not known.
 float64 size                  # Diameter [m]. A ray anywhere within it is on target. 0 for a point.
+geometry_msgs/Quaternion orientation  # In the scene's frame. Leave it as it is if not known.

@@ -18,12 +18,11 @@ class Bag:
     def __init__(self, readers: list[Reader], damage: str) -> None:
         self._readers = readers
         self.damage = damage  # what is wrong with it, if anything
-        self.connections = {each.topic: each for reader in readers for each in reader.connections}
+        self.all_connections = [each for reader in readers for each in reader.connections]
+        self.connections = {each.topic: each for each in self.all_connections}
 
     def count(self, wanted: Callable[[Any], bool]) -> int:
-        return sum(
-            each.msgcount for reader in self._readers for each in reader.connections if wanted(each)
-        )
+        return sum(each.msgcount for each in self.all_connections if wanted(each))
 
     def messages(self, wanted: Callable[[Any], bool]) -> Iterator[tuple[Any, int, bytes]]:
         for reader in self._readers:

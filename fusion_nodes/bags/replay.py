@@ -7,7 +7,7 @@ from fusion_nodes.bags.bus import BagBus
 from fusion_nodes.bags.reader import Bag
 from fusion_nodes.errors import BadInput
 from fusion_nodes.inputs.humans import part_in
-from fusion_nodes.intent.intake import Intake
+from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.results import Posterior, Result
 
 _LONGEST_SILENCE = 120.0  # s of heartbeats; a longer gap in a bag is skipped
@@ -53,6 +53,8 @@ def replay(
             # The first heartbeat comes before the bag has had time to say who is there.
             if now != start or not isinstance(result, Posterior) or result.cues:
                 yield result
+    if now is not None:
+        intake.engine.inputs_ended(now)
     while now is not None and intake.engine.busy:  # what was asked last still gets its decision
         now = max(now, intake.due)
         yield from intake.advance(now)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, TextIO
 
-from fusion_nodes.events import Event, Ray, Scores, Speech
+from fusion_nodes.events import Event, Ray, Scores, Speech, seconds
+from fusion_nodes.files.trial import Trial
 from fusion_nodes.files.trial_lines import trial_line
-from fusion_nodes.inputs.base import seconds
 from fusion_nodes.intent.results import Decision, Posterior, Result
-from fusion_nodes.intent.trial import Trial
 
 _MARGIN = 2.0  # s of samples either side of a request, for learning when each cue matters
 _PATIENCE = 20.0  # s that a request waits for its label
@@ -24,6 +23,7 @@ class _Label:
     action: str
     names_its_request: bool  # `time` is when the request began, not when the label came
     follows: bool  # feedback comes after its request, and ground truth before
+    destination: str = ""
 
 
 class TrialLog:
@@ -49,9 +49,9 @@ class TrialLog:
             self._labels.append(_Label(now, message.data.strip(), "", False, follows))
         else:
             began = seconds(message.request_stamp)
-            self._labels.append(
-                _Label(began or now, message.target, message.action, bool(began), follows)
-            )
+            deed = message.target, message.action
+            place = getattr(message, "destination", "")  # a bag of version 1 has none
+            self._labels.append(_Label(began or now, *deed, bool(began), follows, place))
 
     def on_result(self, result: Result) -> None:
         if isinstance(result, Posterior):
@@ -67,8 +67,8 @@ class TrialLog:
             self._write(*self._open.popleft())
 
     def _write(self, posterior: Posterior, decision: Decision) -> None:
-        request, start = posterior.request, decision.request_time
-        spoken = [part.speech for part in request.parts if part.speech]
+        request, start = posterior.turn, decision.request_time
+        spoken = [each.speech for each in request.segments if each.speech]
         samples = [
             cue
             for cue in self._cues
@@ -79,12 +79,13 @@ class TrialLog:
         label = self._label(start)
         trial = Trial(
             "",
-            list(posterior.objects),
+            [each._replace(id=key) for key, each in posterior.scene.items()],
             [replace(cue, time=cue.time - start, person="") for cue in cues],
             None if spoken else request.end - start,
             label.target if label else "",
             label.action if label else "",
             decision.person or self._group,
+            destination=label.destination if label else "",
         )
         self._file.write(trial_line(trial))
         self._previous_end = request.end

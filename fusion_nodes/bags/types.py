@@ -12,10 +12,28 @@ from rosbags.typesys import Stores, get_types_from_idl, get_types_from_msg, get_
 from fusion_nodes.outputs.messages import Messages
 
 _IDL_SEPARATOR = "=" * 80 + "\n"
+# Fields are only ever added at the end. These counts serve bags that hold no definitions.
+_VERSION_1_FIELDS = {"Decision": 17, "Posterior": 15, "SceneObject": 6, "Speech": 5}
 
 
 def full_name(name: str) -> str:
     return name if "/msg/" in name else name.replace("/", "/msg/")
+
+
+def _ours(version_1: bool = False) -> dict[str, Any]:
+    found = {}
+    for path in (Path(__file__).parent / "msg").glob("*.msg"):
+        found.update(get_types_from_msg(path.read_text(), f"fusion_msgs/msg/{path.stem}"))
+    for name, count in _VERSION_1_FIELDS.items() if version_1 else ():
+        constants, own = found[f"fusion_msgs/msg/{name}"]
+        found[f"fusion_msgs/msg/{name}"] = constants, own[:count]
+    return found
+
+
+def _digest(name: str) -> str:
+    today = Types()
+    today.messages.type_of(name)
+    return today.store.hash_rihs01(name)
 
 
 class Types:
@@ -31,19 +49,19 @@ class Types:
         elif definition.format == MessageDefinitionFormat.IDL:
             for section in definition.data.split(_IDL_SEPARATOR)[1:]:
                 found.update(get_types_from_idl(section.partition("\n")[2]))
-        self.store.register(
-            {name: each for name, each in found.items() if name not in self.store.fielddefs}
-        )
+        elif connection.msgtype.startswith("fusion_msgs/"):
+            found = _ours(version_1=connection.digest not in ("", _digest(connection.msgtype)))
+        self._register(found)
         self._fields(connection.msgtype)
+
+    def _register(self, found: dict[str, Any]) -> None:
+        self.store.register(
+            {key: it for key, it in found.items() if key not in self.store.fielddefs}
+        )
 
     def _fields(self, name: str) -> list[tuple[str, Any]]:
         if name.startswith("fusion_msgs/") and name not in self.store.fielddefs:
-            ours = {}
-            for path in (Path(__file__).parent / "msg").glob("*.msg"):
-                ours.update(get_types_from_msg(path.read_text(), f"fusion_msgs/msg/{path.stem}"))
-            self.store.register(
-                {key: each for key, each in ours.items() if key not in self.store.fielddefs}
-            )
+            self._register(_ours())
         return self.store.fielddefs[name][1]
 
     def _builder(self, name: str) -> Callable[..., Any]:
@@ -51,6 +69,8 @@ class Types:
         fields = dict(self._fields(full_name(name)))
         kind = self.store.types[full_name(name)]
         defaults = {field: self._default(*shape) for field, shape in fields.items()}
+        if name.endswith("/Quaternion"):
+            defaults["w"] = 1.0
         arrays = {
             field: each.dtype for field, each in defaults.items() if isinstance(each, np.ndarray)
         }

@@ -16,14 +16,20 @@ Write = Callable[[str, Any, float], None]  # a topic, a message and its time
 
 
 @contextmanager
-def bag_writer(path: FilePath, types: Types) -> Iterator[Write]:
+def new_bag(path: FilePath) -> Iterator[Writer]:
     if lexists(path):
         raise BadInput(f"{path} exists already. Choose another name for the new bag.")
-    connections: dict[str, Any] = {}
     with (
         atomically(path) as draft,
         Writer(draft, version=8, storage_plugin=StoragePlugin.MCAP) as writer,
     ):
+        yield writer
+
+
+@contextmanager
+def bag_writer(path: FilePath, types: Types) -> Iterator[Write]:
+    connections: dict[str, Any] = {}
+    with new_bag(path) as writer:
 
         def write(topic: str, message: Any, time: float) -> None:
             kind = message.__msgtype__

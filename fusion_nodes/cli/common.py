@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.parameter_file import read_parameter_file
-from fusion_nodes.intent.results import Decision, Posterior
-from fusion_nodes.settings.intent import Settings
-from fusion_nodes.settings.parameters import Parameters, load_settings
+from fusion_nodes.intent.results import Decision, Kind, Posterior
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.loading import load_settings
+from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.view.text import printable
 
 T = TypeVar("T")
@@ -83,8 +84,14 @@ def _assignment(text: str) -> tuple[str, Any]:
         raise BadInput(f"--set {text}: write a list as [a, b].") from None
 
 
-def outcome_fields(posterior: Posterior | None, decision: Decision | None) -> dict[str, Any]:
+def outcome_fields(posterior: Posterior | None, decisions: Sequence[Decision]) -> dict[str, Any]:
     """What --json prints. A stop or a lapse in a replay has no posterior."""
+    decision = next(iter(decisions), None)
+    steps = [
+        {name: getattr(each, name) or None for name in ("action", "target", "destination")}
+        for each in decisions
+        if each.kind == Kind.COMMIT
+    ]
     return {
         "posterior": dict(zip(posterior.ids, posterior.probabilities.tolist(), strict=True))
         if posterior
@@ -97,6 +104,8 @@ def outcome_fields(posterior: Posterior | None, decision: Decision | None) -> di
         "candidates": list(decision.candidates) if decision else [],
         "identity": decision and (decision.identity or None),
         "reason": decision and decision.reason,
+        "destination": decision and (decision.destination or None),
+        "steps": steps,
     }
 
 

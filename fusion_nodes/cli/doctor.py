@@ -4,11 +4,11 @@ from argparse import Namespace
 
 from fusion_nodes.cli.common import progress, settings_from
 from fusion_nodes.errors import BadInput
-from fusion_nodes.intent.checkup import Checkup, single_topics
+from fusion_nodes.inputs.checkup import Checkup, single_topics
+from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.engine import Engine
-from fusion_nodes.intent.intake import Intake
+from fusion_nodes.intent.settings import Settings
 from fusion_nodes.ros.executables import require_ros
-from fusion_nodes.settings.intent import Settings
 from fusion_nodes.view.text import printable
 
 

@@ -10,10 +10,11 @@ from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.model_file import model_text
 from fusion_nodes.files.parameter_file import parameter_text, text_without
 from fusion_nodes.files.trials import read_trials
+from fusion_nodes.intent.settings import Settings
 from fusion_nodes.learn.fit import Fitter
 from fusion_nodes.settings.declare import specs_of
-from fusion_nodes.settings.intent import Settings
 from fusion_nodes.settings.model import Model
+from fusion_nodes.settings.nodes import VERSION
 from fusion_nodes.view.text import printable
 
 
@@ -28,13 +29,13 @@ def run(options: Namespace) -> None:
         fitter = Fitter(read_trials(options.trials), given_parameters(options), stage)
         rule = asked or fitter.best_rule()
         fitted = fitter.calibrated(rule, rate)
-        values = {"format_version": 1} | fitted.values
+        values = {"format_version": VERSION} | fitted.values
         if fitted.model != Model():
             beside = output.with_suffix(".model.json")
             stack.enter_context(atomically(beside)).write_text(model_text(fitted.model), "utf-8")
             values["model"] = beside.name
         others = text_without(options.params, "intent") if options.params else ""
-        comment = f"Fitted on {len(fitter.cases)} trials."
+        comment = f"Fitted on {len({each.place for each in fitter.cases.trials})} trials."
         draft.write_text(parameter_text("intent", values, comment, others), "utf-8")
 
     lines = [

@@ -12,12 +12,14 @@ from fusion_nodes.bags.bus import BagBus
 from fusion_nodes.bags.reader import Bag, open_bag
 from fusion_nodes.bags.replay import check_topics, listed, replay
 from fusion_nodes.bags.trial_log import TrialLog
+from fusion_nodes.bags.types import Types
 from fusion_nodes.bags.writer import Write, bag_writer
 from fusion_nodes.cli.common import outcome_fields, output_file, progress, settings_from
 from fusion_nodes.errors import BadInput
+from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.engine import Engine
-from fusion_nodes.intent.intake import Intake
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
+from fusion_nodes.outputs.messages import Messages
 from fusion_nodes.view.text import printable
 
 
@@ -31,16 +33,15 @@ def run(options: Namespace) -> None:
         log = _trial_log(options, bag, bus, stack) if options.trials else None
         intake = Intake(Engine(settings), bus, log.on_event if log else None)
         absent = check_topics(bag, bus, intake)
-        write = (
-            stack.enter_context(bag_writer(options.output, bus.types)) if options.output else None
-        )
+        types = Types()  # today's, whatever the bag's are
+        write = stack.enter_context(bag_writer(options.output, types)) if options.output else None
         timeline = _timeline(options.report, stack) if options.report else None
         printer = _JsonPrinter() if options.json else _DecisionPrinter()
         messages = progress(bag.messages(bus.wants), bag.count(bus.wants), "messages")
         for result in replay(messages, bus, intake):
             printer.show(result)
             if write:
-                _record(result, bus, write)
+                _record(result, bus, types.messages, write)
             if timeline:
                 timeline(result)
             if log:
@@ -87,8 +88,7 @@ def _timeline(path: str, stack: ExitStack) -> Callable[[Result], None]:
     return timeline.add
 
 
-def _record(result: Result, bus: BagBus, write: Write) -> None:
-    messages = bus.types.messages
+def _record(result: Result, bus: BagBus, messages: Messages, write: Write) -> None:
     if isinstance(result, Posterior):
         write(bus.resolve("intent/posterior"), messages.posterior(result), result.time)
         return
@@ -163,4 +163,7 @@ class _JsonPrinter:
 
     def _print(self, about: Result, posterior: Posterior | None, decision: Decision | None) -> None:
         heading = {"time": about.time, "person": about.person, "request_id": about.request_id}
-        print(json.dumps(heading | outcome_fields(posterior, decision)))
+        more = {"slot": posterior and posterior.slot, "step": decision and decision.step}
+        print(
+            json.dumps(heading | outcome_fields(posterior, [decision] if decision else []) | more)
+        )

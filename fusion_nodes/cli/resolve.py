@@ -6,32 +6,38 @@ from argparse import Namespace
 
 from fusion_nodes.cli.common import outcome_fields, progress, settings_from
 from fusion_nodes.errors import BadInput
+from fusion_nodes.files.trial import Trial
 from fusion_nodes.files.trials import read_trials, source_kinds
+from fusion_nodes.intent.resolve import Recording
 from fusion_nodes.intent.results import Decision, Kind, Posterior
-from fusion_nodes.intent.trial import resolve
 from fusion_nodes.view.text import printable
 
 
-def run(options: Namespace) -> None:
-    trials = read_trials(options.trials)
+def run(options: Namespace) -> int:
+    """A trial that cannot be used costs only its own line of the output."""
+    trials = read_trials(options.trials, keep_faulty=True)
     settings = settings_from(options, source_kinds(trials))
-    labelled = right = commits = wrong_commits = 0
+    labelled = right = commits = wrong_commits = faults = 0
     for number, trial in enumerate(progress(trials, len(trials), "trials"), 1):
         try:
-            posterior, decision = resolve(settings, trial.events(settings), trial.at)
+            posterior, decisions = Recording.of(trial, settings).resolution()
         except BadInput as error:
-            raise BadInput(f"{trial.place}: {error}") from None
-        print(
-            json.dumps(outcome_fields(posterior, decision))
-            if options.json
-            else _line(number, posterior, decision)
-        )
+            faults += 1
+            print(printable(f"fusion resolve: {error}"), file=sys.stderr)
+            failed = outcome_fields(None, ()) | {"decision": "error", "reason": str(error)}
+            print(json.dumps(failed) if options.json else f"{number:5}  error")
+            continue
+        if options.json:
+            print(json.dumps(outcome_fields(posterior, decisions)))
+        else:
+            lines = [_line(number, posterior, each) for each in decisions]
+            print("\n".join(lines) or _line(number, posterior, None))
         if trial.target:
             labelled += 1
             right += posterior.best == trial.target
-            if decision and decision.kind == Kind.COMMIT:
+            if decisions and decisions[0].kind == Kind.COMMIT:
                 commits += 1
-                wrong_commits += decision.target != trial.target
+                wrong_commits += not any(_is_as_meant(each, trial) for each in decisions)
     if labelled:
         sys.stdout.flush()
         print(
@@ -39,10 +45,15 @@ def run(options: Namespace) -> None:
             f"{commits} committed, {wrong_commits} of them wrongly.",
             file=sys.stderr,
         )
+    return 2 if faults else 0
+
+
+def _is_as_meant(decision: Decision, trial: Trial) -> bool:
+    return decision.target == trial.target and trial.destination in ("", decision.destination)
 
 
 def _line(number: int, posterior: Posterior, decision: Decision | None) -> str:
     reason = decision.reason if decision else "Nothing was asked for."
     kind = decision.kind.name.lower() if decision else "none"
-    best = posterior.best or "-"
+    best = (decision and decision.target) or posterior.best or "-"
     return printable(f"{number:5}  {kind:8} {best:12} {posterior.confidence:.2f}  {reason}")

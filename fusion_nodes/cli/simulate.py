@@ -7,9 +7,10 @@ from fusion_nodes.bags.writer import bag_writer
 from fusion_nodes.cli.common import declared, progress
 from fusion_nodes.errors import BadInput
 from fusion_nodes.intent.engine import Engine
-from fusion_nodes.settings.parameters import load_settings
-from fusion_nodes.settings.sim import SimSettings
+from fusion_nodes.language.command import ACTIONS
+from fusion_nodes.loading import load_settings
 from fusion_nodes.sim.offline import converse
+from fusion_nodes.sim.settings import SimSettings
 from fusion_nodes.sim.simulator import topic_of
 
 _LONGEST = 86_400  # s
@@ -20,8 +21,9 @@ def run(options: Namespace) -> None:
         raise BadInput(f"--duration must be above 0, and at most {_LONGEST} seconds.")
     settings = declared(options, SimSettings, {"seed": options.seed})
     types = Types()
-    # The person answers the questions of a robot that has the default settings.
-    happenings = converse(Engine(load_settings()), settings, options.duration)
+    # The person answers the questions of a robot that can do everything, on default settings.
+    robot = Engine(load_settings(None, {"actions": ACTIONS}))
+    happenings = converse(robot, settings, options.duration)
     with bag_writer(options.output, types) as write:
         for now, role, item in progress(
             (each for each in happenings if each[1] != "result"), 0, "messages"

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from fusion_nodes.arrays import TINY, Array, normalise, peak, within
 from fusion_nodes.errors import BadInput
+from fusion_nodes.events import MAX_PROBABILITY
+from fusion_nodes.settings.sources import SCORE_SCALES
 
-SCORE_SCALES = ("probability", "logit")
-MAX_PROBABILITY = 1.001  # room for rounding in the sender
 _HUGE = 1e300
 
 

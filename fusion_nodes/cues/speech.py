@@ -1,102 +1,64 @@
-"""A speech recogniser's n-best list."""
+"""The cue model of speech."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import repeat
-from math import exp, inf, isfinite
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from fusion_nodes.arrays import Array
-from fusion_nodes.cues.detector import MAX_PROBABILITY
-from fusion_nodes.cues.grammar import read
-from fusion_nodes.cues.grounding import Grounder
-from fusion_nodes.cues.keywords import Keywords, words_of
-from fusion_nodes.cues.lexicon import lexicon_of
-from fusion_nodes.cues.vocabulary import vocabulary_of
-from fusion_nodes.errors import BadInput
-from fusion_nodes.settings.sources import SPEECH_SCALES
-from fusion_nodes.settings.words import Words
-
-_ENGLISH = Words()
-_indexed = lru_cache(maxsize=16)(Keywords)
+from fusion_nodes.arrays import TINY, Array, normalise
+from fusion_nodes.cues.evidence import Evidence
+from fusion_nodes.cues.model import CueModel, Hypotheses
+from fusion_nodes.cues.wording import object_features, text_features
+from fusion_nodes.events import Vector
+from fusion_nodes.language.matcher import Match
+from fusion_nodes.settings.sources import SpeechSource
 
 
-def asr_likelihood(
-    nbest: Sequence[tuple[str, float]],
-    keywords: Keywords | Mapping[str, Iterable[str]],
-    hypotheses: Sequence[str] | None = None,
-    floor: float = 1e-3,
-    scale: str = "probability",
-    words: Words = _ENGLISH,
-) -> Array:
-    """L(h) = norm(sum_j c_j hit_j(h) / sum_h' hit_j(h') + floor), over (transcript, score) pairs.
+class Heard(NamedTuple):
+    """An n-best list, with what each entry says of one slot."""
 
-    A transcript hits a hypothesis if it holds any of its keywords, and does not negate it.
-    Confidence that hits nothing, or that the list leaves unassigned, is spread evenly.
-    """
-    if not isinstance(keywords, Keywords):
-        lists = map(keywords.get, keywords if hypotheses is None else hypotheses, repeat(()))
-        keywords = _indexed(tuple([own if type(own) is str else tuple(own) for own in lists]))
-    count = len(keywords.lists)
-    if not (count and 0 <= floor < inf):
-        raise BadInput("speech: give at least one hypothesis, and a floor of at least 0.")
-
-    texts, scores = zip(*nbest, strict=True) if nbest else ((), ())
-    weights = nbest_weights(scores, len(scores), scale)
-    spread = mass = max(sum(weights), 1.0)
-    shares: dict[int, float] = {}
-    for at, text in enumerate(texts):
-        said = words_of(text)
-        hits = keywords.mentioned(said)
-        if hits and not words.negating.isdisjoint(said):
-            hits = _not_negated(text, hits, keywords, words)
-        if hits:
-            spread -= weights[at]
-            share = weights[at] / len(hits)
-            for index in hits:
-                shares[index] = shares.get(index, 0.0) + share
-
-    mass += floor * count
-    base = max(spread, 0.0) / count + floor
-    likelihood = np.empty(count)
-    likelihood.fill(base / mass)
-    for index, share in shares.items():
-        likelihood[index] = (base + share) / mass
-    return likelihood
+    start: float
+    end: float
+    texts: Sequence[str]
+    weights: Sequence[float]
+    matches: Sequence[Match]
 
 
-def nbest_weights(
-    scores: Sequence[float], count: int, scale: str, temperature: float = 1.0, cue: str = "speech"
-) -> list[float]:
-    """The weights of `count` transcripts. On the probability scale they need not sum to 1."""
-    if not isfinite(sum(scores)):
-        raise BadInput(f"{cue}: a score is NaN or infinite.")
-    if scale not in SPEECH_SCALES:
-        raise BadInput(f"{cue}: the scale '{scale}' is not one of {', '.join(SPEECH_SCALES)}.")
-    # Recognisers that give no confidence leave the scores out, or at zero.
-    if scale == "rank" or not any(scores):
-        weights = [0.5 ** (rank / temperature) for rank in range(count)]
-    elif scale == "probability":
-        if min(scores) < 0 or max(scores) > MAX_PROBABILITY:
-            raise BadInput(
-                f"{cue}: scores from {min(scores):g} to {max(scores):g} are not probabilities. "
-                "Set its scale to 'log' if higher is better, or 'cost' if lower is better."
-            )
-        return list(scores)
-    else:
-        best = max(scores) if scale == "log" else min(scores)
-        weights = [exp(-abs(score - best) / temperature) for score in scores]
-    mass = sum(weights)
-    return [weight / mass for weight in weights]
+class SpeechModel(CueModel[SpeechSource]):
+    def evidence(self, heard: Heard, count: int, plain: bool = False) -> Evidence:
+        """`plain` makes it blind to the detector's confidence."""
+        named, miss = np.zeros(count), 0.0
+        for weight, match in zip(heard.weights, heard.matches, strict=True):
+            fit = match.plain if plain else match.weights
+            if fit is not None:
+                named += weight * normalise(fit[:count] + TINY)
+            elif match.missing:
+                miss += weight
+        return self.cue(heard.start, heard.end, named, miss, heard.texts[0])
 
+    def cue(
+        self, start: float, end: float, named: Array, miss: float = 0.0, text: str = ""
+    ) -> Evidence:
+        trust = self.source.reliability
+        return Evidence(
+            self.name,
+            start,
+            end,
+            normalise(named + TINY),
+            trust * min(float(named.sum()), 1.0),
+            trust * miss,
+            # A word that fits nothing is decisive if it was surely heard, and weak as one of many.
+            2 / (1.001 - trust * miss) ** 2,
+            self.source.theta,
+            text,
+        )
 
-def _not_negated(text: str, hits: set[int], keywords: Keywords, words: Words) -> set[int]:
-    labels = [dict.fromkeys(own, 1.0) for own in keywords.lists]
-    vocabulary = vocabulary_of(labels)
-    reading = read(text, lexicon_of(words), vocabulary)
-    if not reading.unwanted:
-        return hits
-    reading.wanted = [phrase for phrase in reading.wanted if phrase.terms]
-    weights = Grounder(labels, vocabulary, any_word=True).fit(reading).weights
-    return set() if weights is None else set(np.flatnonzero(weights).tolist())
+    def word_logits(
+        self, heard: Heard, hypotheses: Hypotheses, viewpoint: Vector | None
+    ) -> Array | None:
+        """What the fitted associations of words with labels and places add."""
+        if not (table := self.fitted.words.get(self.name)):
+            return None
+        said = table.weigh(text_features(zip(heard.texts, heard.weights, strict=True)))
+        labels, positions = hypotheses.labels, hypotheses.positions
+        return object_features(labels, table.columns, positions, viewpoint, hypotheses.frame) @ said

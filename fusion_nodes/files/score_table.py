@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fusion_nodes.events import Event, SceneObject, Scores
 from fusion_nodes.files.tables import Table
 from fusion_nodes.files.text import FilePath
-from fusion_nodes.intent.trial import LISTING_STEP, Trial
+from fusion_nodes.files.trial import LISTING_STEP, Trial
 
 
 def table_trials(path: FilePath) -> Iterator[Trial]:

@@ -8,32 +8,67 @@ from math import isfinite
 from typing import Any
 
 from fusion_nodes.errors import BadInput, did_you_mean
-from fusion_nodes.events import Event, Ray, SceneObject, Scores, Speech, Vector, check_scene
+from fusion_nodes.events import (
+    Event,
+    Quaternion,
+    Ray,
+    SceneObject,
+    Scores,
+    Speech,
+    Vector,
+    check_scene,
+)
 from fusion_nodes.files.text import FilePath, read_lines
-from fusion_nodes.intent.trial import LISTING_STEP, Trial
+from fusion_nodes.files.trial import LISTING_STEP, Trial
 
 VERSION = 1
 
-_TRIAL_KEYS = ("version", "group", "target", "action", "at", "objects", "cues")
-_OBJECT_KEYS = ("id", "labels", "position", "size")
-_CUE_KEYS = ("source", "person", "time", "duration", "nbest", "origin", "direction", "scores")
+_TRIAL_KEYS = (
+    "version",
+    "group",
+    "target",
+    "action",
+    "at",
+    "objects",
+    "cues",
+    "destination",
+    "viewpoint",
+    "robot",
+)
+_OBJECT_KEYS = ("id", "labels", "position", "size", "orientation")
+_CUE_KEYS = (
+    "source",
+    "person",
+    "time",
+    "duration",
+    "nbest",
+    "origin",
+    "direction",
+    "scores",
+    "word_starts",
+    "word_ends",
+)
 
 
 def json_trials(path: FilePath) -> Iterator[Trial]:
+    """A line that cannot be used gives a trial that holds only its `fault`."""
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             place = f"{path}:{number}"
             try:
                 yield _trial(json.loads(line), place)
-            except json.JSONDecodeError as error:
-                raise BadInput(
-                    f"{place}: this is not JSON ({error.msg}, column {error.colno}). "
-                    "Write one trial per line, or name a score table .csv."
-                ) from None
-            except RecursionError:
-                raise BadInput(f"{place}: it is nested too deeply to be a trial.") from None
-            except (ValueError, OverflowError) as error:
-                raise BadInput(f"{place}: {error}") from None
+            except (ValueError, OverflowError, RecursionError) as error:
+                yield Trial(place, [], [], fault=_fault(error))
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return (
+            f"this is not JSON ({error.msg}, column {error.colno}). "
+            "Write one trial per line, or name a score table .csv."
+        )
+    is_deep = isinstance(error, RecursionError)
+    return "it is nested too deeply to be a trial." if is_deep else str(error)
 
 
 def _trial(given: Any, place: str) -> Trial:
@@ -50,10 +85,16 @@ def _trial(given: Any, place: str) -> Trial:
         objects = [SceneObject(name, {}) for name in dict.fromkeys(ids)]
     check_scene(objects)
     at = _number(fields["at"], "at") if "at" in fields else None
-    target, action, group = (
-        _name(fields.get(key, ""), key) for key in ("target", "action", "group")
+    target, action, group, destination = (
+        _name(fields.get(key, ""), key) for key in ("target", "action", "group", "destination")
     )
-    return Trial(place, objects, cues, at, target, action, group, "objects" not in fields)
+    viewpoint, robot = (
+        _vector(fields[key], key) if key in fields else None for key in ("viewpoint", "robot")
+    )
+    implied = "objects" not in fields
+    return Trial(
+        place, objects, cues, at, target, action, group, implied, destination, viewpoint, robot
+    )
 
 
 def _object(given: Any) -> SceneObject:
@@ -66,6 +107,7 @@ def _object(given: Any) -> SceneObject:
         _scores(labels, "labels"),
         _vector(fields["position"], "position") if "position" in fields else None,
         _number(fields.get("size", 0.0), "size"),
+        _quaternion(fields["orientation"]) if "orientation" in fields else None,
     )
 
 
@@ -94,6 +136,8 @@ def _cue(given: Any, index: int) -> Event:
             [_number(each["score"], "score") for each in nbest if "score" in each],
             _number(fields.get("duration", 0.0), "duration"),
             person,
+            word_starts=_numbers(fields.get("word_starts", []), "word_starts"),
+            word_ends=_numbers(fields.get("word_ends", []), "word_ends"),
         )
     except BadInput as error:
         raise BadInput(f"cue {index + 1} ({source}): {error}") from None
@@ -144,6 +188,17 @@ def _vector(given: Any, what: str) -> Vector:
     return _number(given[0], what), _number(given[1], what), _number(given[2], what)
 
 
+def _quaternion(given: Any) -> Quaternion:
+    if len(_list(given, "orientation")) != 4:
+        raise BadInput("'orientation' must be four numbers: x, y, z and w.")
+    x, y, z, w = _numbers(given, "orientation")
+    return x, y, z, w
+
+
+def _numbers(given: Any, what: str) -> list[float]:
+    return [_number(each, what) for each in _list(given, what)]
+
+
 def _scores(given: Any, what: str) -> dict[str, float]:
     if not isinstance(given, dict):
         raise BadInput(f"'{what}' must give a number for each name, as in {{\"cup\": 0.9}}.")
@@ -152,12 +207,25 @@ def _scores(given: Any, what: str) -> dict[str, float]:
 
 def trial_line(trial: Trial) -> str:
     objects = [
-        _given(id=each.id, labels=dict(each.labels), position=each.position, size=each.size or None)
+        _given(
+            id=each.id,
+            labels=dict(each.labels),
+            position=each.position,
+            size=each.size or None,
+            orientation=each.orientation,
+        )
         for each in trial.objects
     ]
     cues = [_cue_fields(cue) for cue in trial.cues]
     fields = _given(
-        version=VERSION, group=trial.group, target=trial.target, action=trial.action, at=trial.at
+        version=VERSION,
+        group=trial.group,
+        target=trial.target,
+        action=trial.action,
+        at=trial.at,
+        destination=trial.destination,
+        viewpoint=trial.viewpoint,
+        robot=trial.robot,
     )
     return json.dumps(fields | {"objects": objects, "cues": cues}) + "\n"
 
@@ -171,10 +239,11 @@ def _cue_fields(cue: Event) -> dict[str, Any]:
             _given(text=text or " ", score=score)
             for text, score in zip_longest(cue.transcripts, cue.scores)
         ]
-        return fields | {"duration": cue.duration, "nbest": nbest}
+        times = _given(word_starts=[*cue.word_starts], word_ends=[*cue.word_ends])
+        return fields | {"duration": cue.duration, "nbest": nbest} | times
     assert isinstance(cue, Scores)
     return fields | {"scores": dict(zip(cue.ids, cue.scores, strict=True))}
 
 
 def _given(**fields: Any) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value not in (None, "", {})}
+    return {name: value for name, value in fields.items() if value not in (None, "", {}, [])}

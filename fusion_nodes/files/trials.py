@@ -5,15 +5,19 @@ from collections.abc import Iterable
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.score_table import table_trials
 from fusion_nodes.files.text import FilePath
+from fusion_nodes.files.trial import Trial
 from fusion_nodes.files.trial_lines import json_trials
-from fusion_nodes.intent.trial import Trial
 
 
-def read_trials(path: FilePath) -> list[Trial]:
+def read_trials(path: FilePath, keep_faulty: bool = False) -> list[Trial]:
+    """A line that cannot be used is an error, unless others can and `keep_faulty` is set."""
     is_table = str(path).lower().removesuffix(".gz").endswith((".csv", ".tsv"))
     trials = list(table_trials(path) if is_table else json_trials(path))
     if not trials:
         raise BadInput(f"{path}: it holds no trials.")
+    faulty = [each for each in trials if each.fault]
+    if faulty and (not keep_faulty or len(faulty) == len(trials)):
+        raise BadInput(f"{faulty[0].place}: {faulty[0].fault}")
     return trials
 
 

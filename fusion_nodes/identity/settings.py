@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.settings.declare import setting, type_named
-from fusion_nodes.settings.intent import Publishing, check_names, executor_setting, version_setting
+from fusion_nodes.settings.nodes import Publishing, check_names, executor_setting, version_setting
 from fusion_nodes.settings.parameters import Parameters
 
 BIOMETRIC_TYPES = ("fusion_msgs/Features", "fusion_msgs/Scores")

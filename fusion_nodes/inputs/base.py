@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any, ClassVar, Protocol
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.events import Event, Ray, Speech, Vector
+from fusion_nodes.events import Event, Ray, Speech, Vector, seconds
 from fusion_nodes.inputs.bus import Bus, Callback
 from fusion_nodes.inputs.health import Health
 from fusion_nodes.inputs.humans import Humans, part_in
 from fusion_nodes.inputs.transform import IDENTITY, Transform
-from fusion_nodes.settings.intent import Settings
+from fusion_nodes.intent.settings import Settings
 from fusion_nodes.settings.sources import Source
 
 _WORD = 0.35  # s; an ordinary speaking rate
@@ -59,7 +59,7 @@ class Input:
     @property
     def is_occasional(self) -> bool:
         """Speech and pointing come only now and then, so their silence is no fault."""
-        return self.group.kind == "speech" or "point" in self.source
+        return self.group.kind == "speech" or getattr(self.settings, "role", "") == "pointing"
 
     def read(self, message: Any, now: float) -> Event | None:
         """None for a message that holds no cue and is no fault."""
@@ -154,7 +154,3 @@ class Input:
             callback = partial(self._on_message, owner=partial(self.hub.humans.owner, part, new))
             topic = self.settings.topic.replace(f"<{part}>", new)
             self._by_id[new] = self._subscribe(topic, callback, fixed=False)
-
-
-def seconds(stamp: Any) -> float:
-    return stamp.sec + stamp.nanosec * 1e-9

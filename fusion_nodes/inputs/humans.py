@@ -21,13 +21,22 @@ def part_in(template: str) -> str:
 
 
 class Humans:
-    def __init__(self, bus: Bus, complain: Callable[[str, float], None]) -> None:
-        self._bus, self._complain = bus, complain
+    def __init__(
+        self,
+        bus: Bus,
+        complain: Callable[[str, float], None],
+        speaks: Callable[[str, bool, float], None],
+    ) -> None:
+        """`speaks` is told when a person starts or stops speaking."""
+        self._bus, self._complain, self._speaks = bus, complain, speaks
+        self._voices: dict[str, Callable[[], None]] = {}
+        self._speakers: dict[str, str] = {}  # by voice, while it sounds
         self.tracked: dict[str, list[str]] = {part: [] for part in _LISTS}
         self._watchers: dict[str, list[Callable[[list[str]], None]]] = {part: [] for part in _LISTS}
         self._links: dict[tuple[str, str], str] = {}  # (person, part) to the part's id
         self._following: dict[str, list[Callable[[], None]]] = {}
         self._watchers["person"].append(self._follow_people)
+        self._watchers["voice"].append(self._follow_voices)
         for part, plural in _LISTS.items():
             callback = partial(self._on_tracked, part)
             bus.subscribe(f"/humans/{plural}/tracked", "hri_msgs/IdsList", callback, latched=True)
@@ -61,6 +70,8 @@ class Humans:
         if len(ids) < len(message.ids):
             self._complain(f"A {part} id is repeated, or not letters, digits and _.", now)
         if ids != self.tracked[part]:
+            for voice in set(self._speakers).difference(ids) if part == "voice" else ():
+                self._speaks(self._speakers.pop(voice), False, now)
             self.tracked[part] = ids
             for on_change in self._watchers[part]:
                 on_change(ids)
@@ -82,6 +93,20 @@ class Humans:
                     )
                     for part in ("face", "body", "voice")
                 ]
+
+    def _follow_voices(self, voices: list[str]) -> None:
+        for gone in self._voices.keys() - voices:
+            self._voices.pop(gone)()
+        for voice in sorted(set(voices) - self._voices.keys()):
+            topic, callback = f"/humans/voices/{voice}/is_speaking", partial(self._on_sound, voice)
+            self._voices[voice] = self._bus.subscribe(topic, "std_msgs/Bool", callback, fixed=False)
+
+    def _on_sound(self, voice: str, message: Any, now: float) -> None:
+        if not message.data and voice in self._speakers:
+            self._speaks(self._speakers.pop(voice), False, now)
+        elif message.data and voice not in self._speakers and (who := self.owner("voice", voice)):
+            self._speakers[voice] = who
+            self._speaks(who, True, now)
 
     def _on_link(self, person: str, part: str, message: Any, _now: float) -> None:
         self._links[person, part] = message.data

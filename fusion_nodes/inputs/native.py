@@ -3,9 +3,18 @@
 from typing import Any
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.events import MAX_OBJECTS, Ray, Scene, SceneObject, Scores, Speech, at_most
+from fusion_nodes.events import (
+    MAX_OBJECTS,
+    Quaternion,
+    Ray,
+    Scene,
+    SceneObject,
+    Scores,
+    Speech,
+    at_most,
+)
 from fusion_nodes.inputs.base import Input
-from fusion_nodes.inputs.transform import IDENTITY, xyz
+from fusion_nodes.inputs.transform import IDENTITY, Transform, xyz
 from fusion_nodes.settings.sources import RaySource, SceneSource, ScoresSource, SpeechSource
 
 
@@ -23,6 +32,7 @@ class SceneInput(Input):
                 _labels(each),
                 place(each.position) if each.has_position else None,
                 each.size,
+                _orientation(each, transform),
             )
             for each in message.objects
         ]
@@ -36,6 +46,9 @@ class SpeechInput(Input):
         scores = message.scores.tolist()
         speech = self.speech(message.header, now, message.transcripts, scores, message.duration)
         speech.person = message.person
+        if hasattr(message, "word_starts"):  # a bag of version 1 has none
+            speech.word_starts = message.word_starts.tolist()
+            speech.word_ends = message.word_ends.tolist()
         return speech
 
 
@@ -53,6 +66,14 @@ class ScoresInput(Input):
     def read(self, message: Any, now: float) -> Scores:
         time = self.time(message.header, now)
         return Scores(self.source, time, message.ids, message.scores.tolist(), message.person)
+
+
+def _orientation(thing: Any, transform: Transform) -> Quaternion | None:
+    """One that was left as it was, or that a bag of version 1 lacks, is not known."""
+    turn = getattr(thing, "orientation", None)
+    if turn is None or not (turn.x or turn.y or turn.z):
+        return None
+    return transform.orient(Transform.of(thing.position, turn).rotation)
 
 
 def _labels(thing: Any) -> dict[str, float]:

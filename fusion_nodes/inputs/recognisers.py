@@ -3,7 +3,6 @@
 import re
 from typing import Any, ClassVar
 
-from fusion_nodes.errors import BadInput
 from fusion_nodes.events import Speech
 from fusion_nodes.inputs.base import Input
 from fusion_nodes.settings.sources import SpeechSource
@@ -31,11 +30,13 @@ class WhisperInput(_Headerless):
     name = "whisper_msgs/Transcription"
 
     def read(self, message: Any, now: float) -> Speech:
-        if not 0 <= message.transcription_time < 3600:
-            raise BadInput("The transcription_time must be a number of seconds, 0 or more.")
+        delay = message.transcription_time
+        if not 0 <= delay < 3600:  # the words still count, since they may be "stop"
+            self.health.note("The transcription_time must be seconds, 0 or more.", now)
+            delay = 0.0
         # Whisper writes what is not speech as [BLANK_AUDIO] or (music).
         text = _NOISES.sub("", message.text).strip()
-        return self.speech(None, now, [text], [], message.audio_time, message.transcription_time)
+        return self.speech(None, now, [text], [], message.audio_time, delay)
 
 
 class StringInput(_Headerless):

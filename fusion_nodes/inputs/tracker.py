@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fusion_nodes.cues.keywords import words_of
+from fusion_nodes.arrays import closest_pairs
 from fusion_nodes.events import NOWHERE, SceneObject, check_scene
+from fusion_nodes.language.text import words_of
 
 MAX_DETECTIONS = 1000  # matching is quadratic
 
 _MEMORY = 3.0  # s for which an object that reappears gets its old id
+_MOST_UNSEEN = 200  # tracks that are remembered beyond a frame's own
 _RELABEL_COST = 4.0  # a detection whose label has changed must be this much closer
 
 
@@ -46,9 +48,12 @@ class Tracker:
             [each.thing._replace(id=each.thing.id or f"#{at}") for at, each in enumerate(sightings)]
         )
         memory = max(hold, _MEMORY)
-        self._tracks = {
-            name: each for name, each in self._tracks.items() if abs(time - each.seen) <= memory
-        }
+        recent = [each for each in self._tracks.items() if abs(time - each[1].seen) <= memory]
+        # A detector that flickers must not make each frame cost more than the last.
+        room = min(len(sightings) + _MOST_UNSEEN, MAX_DETECTIONS)
+        if len(recent) > room:
+            recent = sorted(recent, key=lambda each: each[1].seen)[-room:]
+        self._tracks = dict(recent)
         nameless = [each for each in sightings if not each.thing.id]
         names = iter(self._match(nameless, reach))
         shown = {}
@@ -84,13 +89,8 @@ class Tracker:
             [_noun(each) for each in known]
         )
         costs = np.where(same, costs, costs * _RELABEL_COST + 0.01)
-        rows, columns = np.nonzero(costs <= 1)
-        taken = set()
-        for at in np.argsort(costs[rows, columns], kind="stable"):
-            row, column = int(rows[at]), int(columns[at])
-            if not names[row] and column not in taken:
-                names[row] = known[column].thing.id
-                taken.add(column)
+        for row, column in closest_pairs(costs).items():
+            names[row] = known[column].thing.id
         return names
 
     def _new_name(self, sighting: Sighting) -> str:

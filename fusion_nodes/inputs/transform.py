@@ -4,7 +4,7 @@ from math import hypot
 from typing import Any, NamedTuple
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.events import Vector
+from fusion_nodes.events import Quaternion, Vector
 
 AXES: dict[str, Vector] = {
     "x": (1.0, 0.0, 0.0),
@@ -22,7 +22,7 @@ def xyz(vector: Any) -> Vector:
 
 class Transform(NamedTuple):
     origin: Vector = (0.0, 0.0, 0.0)
-    rotation: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 1.0)  # x, y, z, w
+    rotation: Quaternion = (0.0, 0.0, 0.0, 1.0)
 
     @classmethod
     def of(cls, position: Any, rotation: Any) -> "Transform":
@@ -41,6 +41,16 @@ class Transform(NamedTuple):
             x + w * tx + qy * tz - qz * ty,
             y + w * ty + qz * tx - qx * tz,
             z + w * tz + qx * ty - qy * tx,
+        )
+
+    def orient(self, inner: Quaternion) -> Quaternion:
+        """The product of this rotation and the other."""
+        (a, b, c, d), (x, y, z, w) = self.rotation, inner
+        return (
+            d * x + a * w + b * z - c * y,
+            d * y - a * z + b * w + c * x,
+            d * z + a * y - b * x + c * w,
+            d * w - a * x - b * y - c * z,
         )
 
     def move(self, point: Vector) -> Vector:

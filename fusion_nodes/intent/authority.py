@@ -7,7 +7,7 @@ from math import inf
 from statistics import median_low
 from typing import Any, NamedTuple
 
-from fusion_nodes.inputs.base import seconds
+from fusion_nodes.events import seconds
 from fusion_nodes.settings.declare import distinct, setting
 
 _TRUSTED_RULES = ("calibrated", "themis")

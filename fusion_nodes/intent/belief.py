@@ -1,264 +1,217 @@
-"""Gathering one person's cues over one span of time."""
+"""The evidence about one slot of a request, and the posterior that it gives."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fusion_nodes.arrays import Array, Mask, normalise
-from fusion_nodes.cues.grounding import Grounder
-from fusion_nodes.cues.lexicon import lexicon_of
-from fusion_nodes.cues.places import Viewpoint, up_in
-from fusion_nodes.cues.vocabulary import vocabulary_of
-from fusion_nodes.events import Ray, Scores
-from fusion_nodes.intent import learned, streams
+from fusion_nodes.cues.evidence import Evidence
+from fusion_nodes.cues.model import StreamModel
+from fusion_nodes.cues.rays import RayModel
+from fusion_nodes.cues.scores import ScoresModel
+from fusion_nodes.cues.speech import Heard, SpeechModel
+from fusion_nodes.events import Ray
+from fusion_nodes.intent.candidates import Candidates
 from fusion_nodes.intent.fusion import fuse, in_order
-from fusion_nodes.intent.history import History
-from fusion_nodes.intent.requests import Question, Request
-from fusion_nodes.intent.results import Evidence, Posterior
-from fusion_nodes.intent.stage import stage_of
-from fusion_nodes.intent.utterance import Utterance
-from fusion_nodes.settings.declare import point
-from fusion_nodes.settings.intent import Settings
-from fusion_nodes.settings.model import Timing
-from fusion_nodes.settings.sources import RaySource, ScoresSource, SpeechSource, StreamSource
+from fusion_nodes.intent.results import Posterior
+from fusion_nodes.intent.situation import Situation
+from fusion_nodes.intent.utterance import Alternative, Utterance
+from fusion_nodes.language.matcher import Match
+from fusion_nodes.settings.sources import SpeechSource
 
 QUESTION = "(question)"  # the source of the evidence that a question carries over
+
 _QUESTION_WEIGHT = 0.98
+_PLAUSIBLE = 0.149  # share of an n-best list that keeps a reading in play
+_LEAD = 0.1  # s by which a ray is ahead of its words, beyond the lopsidedness of its window
+_BLUR = 0.25  # s over which a ray that is beside a slot's words stops counting for it
 
 
+class Window(NamedTuple):
+    """When a slot's words were said, and the times halfway to the words of its neighbours."""
+
+    start: float
+    end: float
+    earliest: float = -inf
+    latest: float = inf
+
+    def emphasis(self, samples: list[Any], source: Any) -> Array:
+        times = np.array([each.time for each in samples]) + (source.before - source.after + _LEAD)
+        outside = np.maximum(np.maximum(self.start - times, times - self.end), 0.0)
+        is_nearest = (times >= self.earliest) & (times < self.latest)
+        return is_nearest * (np.exp(-0.5 * (outside / _BLUR) ** 2) + 1e-3)
+
+
+@dataclass(eq=False)
 class Belief:
-    def __init__(
-        self,
-        settings: Settings,
-        history: History,
-        request: Request,
-        people: Sequence[str],
-        question: Question | None = None,
-    ) -> None:
-        """`people` are those whose cues count as the requester's."""
-        self.settings, self.request, self.question = settings, request, question
-        self._history, self._people = history, people
-        self.stage = stage_of(history, settings, request.start, request.end)
-        # Timing is learnt around requests, and says nothing about other moments.
-        self._timing = settings.fitted.timing if request.parts else {}
+    situation: Situation
+    candidates: Candidates
+    match: Callable[[Utterance, Alternative], Match] = lambda _utterance, _alternative: Match()
+    slot: str = "target"
+    focus: Mask | None = None  # what a question was about
+    window: Window | None = None  # set if the request has other slots, which share the rays
+    # Things that the rest of the request accounts for a ray on. -1 stands for a ray on nothing.
+    explained: set[int] = field(default_factory=set)
 
-    def posterior(self, now: float, request_id: int = 0) -> Posterior:
-        stage, actions = self.stage, self.action_probabilities
-        cues = in_order(self.speech_cues + self.other_cues) if stage.ids else []
-        fused = fuse(self.settings, cues, stage.existence * stage.prior, stage.ids)
+    def posterior(self, now: float, actions: dict[str, float] | None = None) -> Posterior:
+        situation, candidates, actions = self.situation, self.candidates, actions or {}
+        cues = in_order(self.speech_cues + self.other_cues) if candidates.ids else []
+        prior = candidates.existence * candidates.prior
+        fused = fuse(situation.settings, cues, prior, candidates.ids)
         return Posterior(
             now,
-            stage.frame,
-            self.request.person,
-            self.settings.rule,
-            stage.ids,
+            candidates.frame,
+            situation.turn.person,
+            situation.settings.rule,
+            candidates.ids,
             fused.probabilities,
             fused.unknown,
-            self.request,
+            situation.turn,
             cues,
             fused.conflict,
             fused.ignorance,
-            request_id,
+            0,
             list(actions),
             list(actions.values()),
-            stage.objects,
-            [samples[-1] for _, samples in self.samples.values() if isinstance(samples[-1], Ray)],
-            self._people,
+            self.slot,
+            candidates.objects,
+            [own[-1] for own in situation.samples.values() if isinstance(own[-1], Ray)],
+            situation.people,
+            situation.things.by_key,
         )
 
     @property
-    def in_a_crowd(self) -> bool:
-        """Whether the request is anonymous although people are tracked."""
-        request, timeout = self.request, self.settings.people.timeout
-        return not request.person and any(
-            self._history.seen(request.start - timeout, request.end + timeout)
-        )
+    def is_alone(self) -> bool:
+        """Whether it is a request's only slot. Timing and word tables are fitted for those."""
+        return self.window is None and self.slot == "target"
 
     @cached_property
     def plain_confidences(self) -> Array:
-        """Each hypothesis's confidence without the detector's scores, stray rays or rotation."""
-        cues = [self._speech_cue(each, each.plain_evidence) for each in self.utterances]
+        """Each candidate's confidence without the detector's scores, stray rays or rotation."""
+        settings = self.situation.settings
+        cues = [self._speech_cue(name, plain=True) for name in self.heard]
         for cue in self.other_cues:
-            source, samples = self.samples.get(cue.source, (None, []))
-            strict = getattr(source, "strays", 0) and self._stream_cue(
-                cue.source, replace(source, strays=0.0), samples
-            )
-            cues.append(strict or cue)
+            model = settings.stream_models.get(cue.source)
+            if isinstance(model, RayModel) and model.source.strays:
+                strict = RayModel(model.name, replace(model.source, strays=0.0), model.fitted)
+                cue = self._stream_cue(strict) or cue
+            cues.append(cue)
         unturned = [replace(cue, theta=0.0) if cue.theta else cue for cue in cues]
-        fused = fuse(self.settings, unturned, self.stage.prior, self.stage.ids)
+        fused = fuse(settings, unturned, self.candidates.prior, self.candidates.ids)
         return fused.probabilities * (1 - fused.unknown)
 
     @cached_property
-    def utterances(self) -> list[Utterance]:
-        if not self.request.segments:
-            return []
-        sources, labels = self.settings.of_kind(SpeechSource), self.stage.labels
-        offered = self.stage.index.get(self.question.offered) if self.question else None
-        lexicon = lexicon_of(self.settings.words, self.settings.verbs)
-        vocabulary = vocabulary_of(
-            labels, self.settings.synonyms, self.stage.ids, self.settings.words.numbers
-        )
-        grounder = Grounder(
-            labels, vocabulary, self.settings.words, self.viewpoint, focus=self._focus
-        )
-        return [
-            Utterance(
-                segments,
-                source,
-                lexicon,
-                replace(grounder, any_word=source.match == "any"),
-                offered,
+    def heard(self) -> dict[str, Heard]:
+        """By speech source."""
+        return {
+            each.source: Heard(
+                each.start,
+                each.end,
+                [alternative.text for alternative in each.alternatives],
+                [alternative.weight for alternative in each.alternatives],
+                [self.match(each, alternative) for alternative in each.alternatives],
             )
-            for name, segments in self.request.segments.items()
-            if (source := sources[name]).reliability
-        ]
+            for each in (self.situation.utterances if self.situation.turn.segments else ())
+        }
 
     @cached_property
     def speech_cues(self) -> list[Evidence]:
-        return [self._speech_cue(each, each.evidence) for each in self.utterances]
+        return [self._speech_cue(name) for name in self.heard] if self.candidates.ids else []
 
     @cached_property
     def stream_cues(self) -> list[Evidence]:
-        found = self.samples.items() if self.stage.ids else ()
-        return [
-            cue
-            for name, (source, samples) in found
-            if (cue := self._stream_cue(name, source, samples))
-        ]
+        models = self.situation.settings.stream_models
+        names = self.situation.samples if self.candidates.ids else ()
+        return [cue for name in names if (cue := self._stream_cue(models[name]))]
 
     @cached_property
     def other_cues(self) -> list[Evidence]:
         """The streams, and what a question is about unless the answer names another thing."""
-        focus = self._focus
-        if focus is None or not self.question:
+        if self.focus is None:
             return self.stream_cues
+        focus, time = self.focus[: len(self.candidates.ids)], self.situation.turn.start - 1e-3
         if any(cue.shape[~focus].sum() * cue.weight > 0.5 for cue in self.speech_cues):
             return self.stream_cues
-        asked = self.question.asked
-        carried = Evidence(QUESTION, asked, asked, normalise(focus.astype(float)), _QUESTION_WEIGHT)
+        carried = Evidence(
+            QUESTION, time, time, normalise(focus.astype(float) + 1e-12), _QUESTION_WEIGHT
+        )
         return [*self.stream_cues, carried]
 
     @cached_property
-    def action_probabilities(self) -> dict[str, float]:
-        """Empty if no cue says anything about the action."""
-        names = self.settings.action_names
-        if not (self.request.parts or self.settings.of_kind(ScoresSource)):
-            return {}
-        cues = [each.action_evidence(names) for each in self.utterances]
-        for source, samples in self.samples.values():
-            if isinstance(source, ScoresSource) and (
-                gestures := list(filter(self._is_about_actions, samples))
-            ):
-                shares = streams.score_shares(gestures, source, self.settings.action_index)
-                cues.append(streams.pooled(gestures, source, shares))
-        # A gesture that is mostly "none" is no reason to doubt the words.
-        cues = [replace(cue, theta=0.0) for cue in cues if cue.weight > 0.25]
-        if not cues:
-            return {}
-        return dict(
-            zip(
-                names,
-                fuse(self.settings, cues, np.ones(len(names)), names).probabilities.tolist(),
-                strict=True,
-            )
-        )
+    def described(self) -> Mask:
+        """The candidates that a plausible part of what was heard describes."""
+        return self._plausibly(Match.fitting)
 
     @cached_property
-    def samples(self) -> dict[str, tuple[Any, list[Any]]]:
-        """Each stream source that has any, with its samples around the request."""
-        return {
-            name: (source, samples)
-            for name, source in self.settings.of_kind(StreamSource).items()
-            if source.reliability and (samples := self.samples_of(name, self._timing.get(name)))
-        }
+    def named(self) -> Mask:
+        """Those, and any that fit the name but not the place."""
+        return self.described | self._plausibly(Match.naming)
 
-    def samples_of(self, name: str, timing: Timing | None) -> list[Any]:
-        source: Any = self.settings.source[name]
-        request, frame, own = (
-            self.request,
-            self.stage.frame,
-            self._history.streams(self._people, name),
-        )
-        if timing:
-            samples = streams.between(own, *(request.start + lag for lag in timing.span))
-        else:
-            samples = streams.window(own, source, request.start, request.end)
-        if isinstance(source, RaySource):
-            rays = [ray for ray in samples if ray.frame in (frame, "")] if frame else samples
-            return streams.without_resting(rays, self.stage, source)
-        return samples
+    @property
+    def landmarks(self) -> set[int]:
+        return {at for own in self.heard.values() for it in own.matches for at in it.landmarks}
 
-    @cached_property
-    def viewpoint(self) -> Viewpoint | None:
-        """The origin of the speaker's recent ray nearest in time, or else the configured place."""
-        start, frame = self.request.start, self.stage.frame
-        rays = [
-            stream.at(start)
-            for name in self.settings.of_kind(RaySource)
-            for stream in self._history.streams(self._people, name)
-        ]
-        timeout = self.settings.people.timeout
-        rays = [
-            ray
-            for ray in rays
-            if (not frame or ray.frame in (frame, ""))
-            and start - timeout <= ray.time <= self.request.end + timeout
-        ]
-        nearest = min(rays, key=lambda ray: abs(ray.time - start), default=None)
-        speaker = nearest.origin if nearest else point(self.settings.viewpoint)
-        if speaker is None:
+    @property
+    def attention(self) -> Array:
+        """How much of the rays rested on each candidate during the window."""
+        attention = np.zeros(len(self.candidates.ids))
+        for name, samples in self.situation.samples.items():
+            model = self.situation.settings.stream_models[name]
+            if isinstance(model, RayModel) and self.window and self.candidates.has_positions:
+                weights = self.window.emphasis(samples, model.source) / len(samples)
+                attention += weights @ model.shares(samples, self.candidates)[0]
+        return attention
+
+    def _plausibly(self, test: Callable[[Match, int], Mask]) -> Mask:
+        count = len(self.candidates.ids)
+        found = np.zeros(count, bool)
+        for heard in self.heard.values():
+            pairs = zip(heard.weights, heard.matches, strict=True)
+            shares = sum(weight * test(match, count) for weight, match in pairs)
+            found |= shares > _PLAUSIBLE * sum(heard.weights)
+        return found
+
+    def _speech_cue(self, name: str, plain: bool = False) -> Evidence:
+        settings, heard = self.situation.settings, self.heard[name]
+        model = SpeechModel(name, settings.of_kind(SpeechSource)[name], settings.fitted)
+        cue, extra = model.evidence(heard, len(self.candidates.ids), plain), None
+        if self.is_alone:
+            extra = model.word_logits(heard, self.candidates, self.situation.viewpoint)
+        return cue.reweighed(model.source.weight, extra=extra)
+
+    def _stream_cue(self, model: StreamModel[Any]) -> Evidence | None:
+        situation, candidates, emphasis = self.situation, self.candidates, None
+        samples = situation.samples[model.name]
+        if model.name in situation.timing and not self.is_alone:
+            samples = situation.samples_of(model.name)
+        if isinstance(model, ScoresModel):
+            samples = [each for each in samples if not model.is_about_actions(each, candidates)]
+        elif not candidates.has_positions:
             return None
-        return Viewpoint(np.array(speaker), self.stage.positions, up_in(frame))
-
-    def _speech_cue(self, utterance: Utterance, cue: Evidence) -> Evidence:
-        table = self.settings.fitted.words.get(utterance.name)
-        extra = learned.word_logits(table, utterance, self.stage, self.viewpoint) if table else None
-        return learned.reweigh(replace(cue), utterance.source.weight, extra=extra)
-
-    def _stream_cue(self, name: str, source: Any, samples: list[Any]) -> Evidence | None:
-        if cue := self._weighed(name, source, samples):
-            # People who name a thing often look at the listener, so a miss then says less.
-            cue.miss_odds **= (
-                1 - max((each.evidence.weight for each in self.utterances), default=0) / 2
-            )
+        if self.window and samples:
+            emphasis = self.window.emphasis(samples, model.source)
+        if not samples or (emphasis is not None and not emphasis.any()):
+            return None
+        shares = model.shares(samples, candidates)
+        if self.explained:
+            shares = self._unexplained(*shares)
+        if model.name in situation.timing and self.is_alone:
+            cue = model.timed_evidence(samples, shares, situation.turn.start)
+        else:
+            cue = model.evidence(samples, candidates, shares, emphasis)
+        # People who name a thing often look at the listener, so a miss then says less.
+        cue.miss_odds **= 1 - max((each.weight for each in self.speech_cues), default=0) / 2
         return cue
 
-    def _weighed(self, name: str, source: Any, samples: list[Any]) -> Evidence | None:
-        stage, fitted = self.stage, self.settings.fitted
-        if isinstance(source, RaySource):
-            if not stage.has_positions:
-                return None
-            shares = streams.shares_of_rays(samples, stage, source)
-        elif samples := [each for each in samples if not self._is_about_actions(each)]:
-            shares = streams.score_shares(samples, source, stage.index, self.settings.action_index)
-        else:
-            return None
-        if name in self._timing:
-            cue, logits = learned.timed(
-                samples, source, shares, self._timing[name], self.request.start
-            )
-            return learned.reweigh(cue, source.weight, logits)
-        cue, extra = streams.pooled(samples, source, shares), None
-        if isinstance(source, ScoresSource) and (
-            name in fitted.confusions or name in fitted.observables
-        ):
-            as_sent = streams.score_shares(samples, source.untempered, stage.index)
-            cue.reported = streams.pooled(samples, source, as_sent).shape
-            if name in fitted.confusions:
-                extra = learned.confusion_logits(fitted.confusions[name], cue.reported, stage.ids)
-        return learned.reweigh(cue, source.weight, extra=extra)
-
-    def _is_about_actions(self, sample: Scores) -> bool:
-        names_an_action = not self.settings.action_index.keys().isdisjoint(sample.ids)
-        return names_an_action and self.stage.index.keys().isdisjoint(sample.ids)
-
-    @cached_property
-    def _focus(self) -> Mask | None:
-        if not self.question:
-            return None
-        pool = set(self.question.pool)
-        focus = np.array([name in pool for name in self.stage.ids], bool)
-        return focus if focus.any() else None
+    def _unexplained(self, named: Array, misses: Array) -> tuple[Array, Array]:
+        """A sample says nothing of this slot as far as it is on something that another names."""
+        others = [
+            at for at in self.explained if 0 <= at < named.shape[1] and not self.described[at]
+        ]
+        best = named.argmax(axis=1)
+        kept = ~np.isin(best, others)
+        return named * kept[:, None], misses * kept * (-1 not in self.explained)

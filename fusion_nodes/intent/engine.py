@@ -1,31 +1,43 @@
-"""Aligns events in time, and says when there is a posterior or a decision to publish."""
+"""Routes events and time, and says when there is a posterior or a decision to publish."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import count
 from math import inf
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.events import Event, Presence, Ray, Scene, Speech
-from fusion_nodes.intent import gate, gestures, policy
-from fusion_nodes.intent.afterthoughts import Afterthoughts
+from fusion_nodes.events import (
+    MAX_NAME,
+    MAX_TEXT,
+    MAX_TRANSCRIPTS,
+    Event,
+    Outcome,
+    Presence,
+    Ray,
+    Scene,
+    Speech,
+)
+from fusion_nodes.intent import validation
 from fusion_nodes.intent.authority import Claim
-from fusion_nodes.intent.belief import Belief
-from fusion_nodes.intent.dialogue import Dialogue
 from fusion_nodes.intent.history import EPSILON, History
-from fusion_nodes.intent.own_voice import OwnVoice
+from fusion_nodes.intent.life_cycle import LifeCycle
 from fusion_nodes.intent.people import People
-from fusion_nodes.intent.requests import Part, Question, Request, grouped
-from fusion_nodes.intent.results import Decision, Posterior, Result
-from fusion_nodes.settings.intent import Settings
-from fusion_nodes.settings.sources import SpeechSource, StreamSource
-
-MAX_OPEN_SEGMENTS = 100
+from fusion_nodes.intent.request import State
+from fusion_nodes.intent.results import Posterior, Result
+from fusion_nodes.intent.running import Running
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.intent.situation import Locate, Situation, nowhere
+from fusion_nodes.intent.things import things_in
+from fusion_nodes.intent.timeline import Segment, Timeline, Turn
+from fusion_nodes.intent.voices import Voice
+from fusion_nodes.intent.waiting import ripe_at
+from fusion_nodes.language.stop_words import Spans
+from fusion_nodes.settings.sources import SpeechSource
 
 _CLOCK_SLACK = 0.5  # s that the clock may step back without it counting as a jump
-_OVERDUE = 10.0  # s; a request left this long past its closing time is not acted on
-_GESTURE_PERIOD = 0.1  # s between looks for dwell and for pointed answers
-_GESTURE_LAG = 0.5  # s by which pointing outlasts its words
+_OVERDUE = 10.0  # s; a turn left this long past its time is not acted on
 _STOP_HOLD = 1.0  # s; a stop gesture that is held gives one STOP
+_MOST_TURNS = 4  # decided in one call, so that a backlog cannot hold up a stop
 
 
 class Engine:
@@ -34,55 +46,53 @@ class Engine:
     `settings` may be replaced at any moment.
     """
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self._dialogue = Dialogue(lambda: self.settings)
-        self._outbox: list[Result] = []
-        self._now = -inf
-        self._own_voice = OwnVoice()
+    def __init__(self, settings: Settings, whole: bool = False) -> None:
+        """With `whole`, the events are one trial: none is too old, and no pause ends a turn."""
+        self.settings, self._whole = settings, whole
         self.on_reset: Callable[[bool], None] = lambda _jumped: None
+        self.locate: Locate = nowhere  # where TF, or a trial, has the robot or the speaker
+        self._ids, self._now = count(1), -inf
+        self._own_voice, self._activity = Voice(), dict[str, Voice]()
         self._clear()
 
     def _clear(self) -> None:
-        self._history = History()
-        self._people = People(self._history, lambda: self.settings.people.timeout)
-        self._parts: list[Part] = []
-        self._dialogue.questions.clear()
-        self._afterthoughts = Afterthoughts(self._belief_under)
-        self._dialogue.authority.claims.clear()
-        # When each person's last request ended, and when it was decided.
-        self._closed: dict[str, tuple[float, float]] = {}
-        self._dwelt: dict[str, str] = {}
-        self._stopped = self._stop_shown = -inf
-        self._published = self._gestured = self._forgot = -inf
-        self._fresh = False
+        self._history = History(self._whole)
+        self._people = people = People(self._history, lambda: self.settings, self._whole)
+        self.timeline = Timeline(people.owner, people.may_be_one, self._whole)
+        self._life = LifeCycle(
+            lambda: self.settings, self.situation, self.timeline, people, self._ids
+        )
+        self._running = Running(
+            lambda: self.settings, self.situation, self.timeline, people, self._life
+        )
+        self._decided: dict[str, float] = {}  # when each person's last decided turn ended
+        self._unreviewed = False
+        self._stop_shown = self._forgot = -inf
 
     def add(self, event: Event, now: float) -> None:
-        """Raises BadInput, and changes nothing, if the event cannot be used."""
+        """Raises BadInput if it cannot be used. A stop or an objection in it still counts."""
         self.follow_clock(now)
-        gate.check_content(event, self.settings)
-        if gate.says_stop(event, self.settings):
+        if validation.says_stop(event, self.settings, self._names_in):
             self._stop(event, now)
-            return
-        gate.check_time(event, self.settings, now)
-        if isinstance(event, Scene | Ray):
-            gate.check_frame(event, self.settings, self._history)
-        if gate.is_empty(event):
-            return
-        if isinstance(event, Speech):
+        elif isinstance(event, Speech) and event.source in self.settings.of_kind(SpeechSource):
             self._hear(event, now)
-        else:
-            if not isinstance(event, Scene):
-                self._refuse_if_decided(event)
+        elif self._is_usable(event, now):
+            if isinstance(event, Scene):
+                self._history.arrivals[event.source] = now
+            elif event.time <= self._decided.get(event.person, -inf) + EPSILON:
+                raise BadInput(
+                    "It came after its request was decided. Raise request.wait to allow for it."
+                )
             self._history.add(event)
-            self._fresh = True
+            self._running.is_stale = True
 
     def trigger(self, now: float, person: str = "") -> int:
         """Asks for a decision about this moment. Gives the request's id."""
         self.follow_clock(now)
-        part = self._open(Part(person, now, now, now))
-        request = next(each for each in self._requests() if any(part is own for own in each.parts))
-        return self._dialogue.number(request)
+        self.timeline.add(segment := Segment(person, now, now, now))
+        self._life.review(now)
+        self._running.is_stale = True
+        return self._life.request_for(self.timeline.turn_with(segment)).id
 
     def notice(self, person: str, now: float) -> None:
         """A tracker says that this person is there."""
@@ -90,275 +100,185 @@ class Engine:
             self._history.add(Presence(person, now))
 
     def identify(self, claim: Claim) -> None:
-        self._dialogue.authority.claims.append(claim)
+        self._life.authority.add(claim)
+
+    def report(self, outcome: Outcome, now: float) -> None:
+        """The robot says how a task is going."""
+        self.follow_clock(now)
+        self._life.report(outcome, now)
 
     def robot_speaks(self, speaking: bool, now: float) -> None:
         self.follow_clock(now)
         self._own_voice.update(speaking, now)
 
+    def person_speaks(self, person: str, speaking: bool, now: float) -> None:
+        self.follow_clock(now)
+        self._people.speaks(person, speaking, now)
+
+    def anyone_speaks(self, source: str, speaking: bool, now: float) -> None:
+        """From the voice-activity topic of a speech source."""
+        self.follow_clock(now)
+        self._activity.setdefault(source, Voice()).update(speaking, now)
+
     def follow_clock(self, now: float) -> None:
         """Starts afresh if the clock has jumped back, as when a bag loops."""
-        if now < self._now - _CLOCK_SLACK:
-            self._now, self._own_voice = now, OwnVoice()
+        if now < self._now - _CLOCK_SLACK and not self._whole:
+            self._now, self._own_voice, self._activity = now, Voice(), {}
             self.reset(now, jumped=True)
         elif now > self._now:
             self._now = now
 
     def advance(self, now: float) -> list[Result]:
-        """What is to be published by now, in order."""
+        """What is to be published by now, in order. A STOP waits for no other work."""
         self.follow_clock(now)
+        life = self._life
         if now < self.due:
             return []
-        results, self._outbox = self._outbox, []
-        requests = self._requests()
-        # A person's requests are decided in the order spoken, though the first may arrive last.
-        ripe = {each.person: each.start for each in requests if now >= self._closes(each)}
-        for request in requests:
-            if request.start <= ripe.get(request.person, -inf):
-                results += self._close(request, now)
-        if now >= self._next_gestures:
-            results += self._gestures(now)
-        if now >= self._next_posterior:
-            self._published, self._fresh = now, False
-            decided = {result.person for result in results if isinstance(result, Posterior)}
-            results += self._posteriors(now, decided)
+        if self._unreviewed and not life.outbox:
+            self._unreviewed = False
+            life.review(now)
+        if not life.outbox:
+            self._take_ripe_turns(now)
+            self._running.watch(now)
+            decided = {each.person for each in life.outbox if isinstance(each, Posterior)}
+            life.outbox += self._running.posteriors(now, decided)
         if now >= self._forgot + 1:
-            self._history.forget_before(now - gate.MEMORY)
-            self._closed = {
-                who: ends for who, ends in self._closed.items() if ends[1] > now - gate.MEMORY
-            }
-            self._afterthoughts.forget_before(now - gate.MEMORY)
-            self._forgot = now
+            self._forget(now)
+        results, life.outbox = life.outbox, []
         return results
+
+    def conclude(self, now: float) -> list[Result]:
+        """Decides every turn at once, since nothing more will come."""
+        self._life.review(now)
+        for turn in self.timeline.pending:
+            self._life.take(turn, now)
+        return self._life.outbox
+
+    def inputs_ended(self, now: float) -> None:
+        """A recording is over, so a detector's silence from now on is no fault."""
+        self._history.ended = now
+        for voice in self._activity.values():
+            voice.update(False, now)
 
     @property
     def due(self) -> float:
         """When `advance` next has work to do, if no event comes first."""
-        if self._outbox:
+        if self._life.outbox or self._unreviewed:
             return -inf
-        due = min(self._next_posterior, self._next_gestures)
-        return min(due, *map(self._closes, self._requests())) if self._parts else due
+        pending = self.timeline.pending
+        return (
+            min(self._running.due, *map(self._ripe_at, pending)) if pending else self._running.due
+        )
 
     @property
     def rate_limit_ends(self) -> float:
-        return self._published + 1 / self.settings.posterior.rate
+        return self._running.rate_limit_ends
 
     @property
     def busy(self) -> bool:
         """Whether a decision is still to come."""
-        return bool(self._outbox or self._parts or self._dialogue.questions)
+        life = self._life
+        waits = life.outbox or self._unreviewed or self.timeline.pending
+        return bool(waits or life.requests(State.ASKING))
 
     def frame(self, time: float) -> str:
         """The frame that cues must be in. Empty while any will do."""
-        return gate.fusion_frame(self.settings, self._history, time)
+        return validation.fusion_frame(self.settings, self._history, time)
+
+    def situation(self, turn: Turn) -> Situation:
+        return Situation(self.settings, self._history, turn, self._people.behind(turn), self.locate)
 
     def reset(self, now: float, jumped: bool = False) -> None:
-        """Forgets every cue. Open requests and questions lapse."""
-        self._lapse_all(
-            "reset", "The clock jumped back." if jumped else "The engine was reset.", now
-        )
+        """Forgets every cue. Open requests lapse, and a task that is out can still be stopped."""
+        old = self._life
+        old.lapse_all("reset", "The clock jumped back." if jumped else "The engine was reset.", now)
         self._clear()
+        self._life.carry_over(old, now)
         self.on_reset(jumped)
 
-    def _open(self, part: Part) -> Part:
-        if len(self._parts) >= MAX_OPEN_SEGMENTS:
-            raise BadInput(f"Over {MAX_OPEN_SEGMENTS} utterances or triggers are open. Send fewer.")
-        self._parts.append(part)
-        self._fresh = True
-        return part
+    def _is_usable(self, event: Event, now: float) -> bool:
+        validation.check_content(event, self.settings)
+        if not self._whole:
+            validation.check_time(event, self.settings, now)
+            if isinstance(event, Scene | Ray):
+                validation.check_frame(event, self.settings, self._history)
+        return not validation.is_empty(event)
 
     def _hear(self, speech: Speech, now: float) -> None:
-        if speech.end <= self._stopped:
-            raise BadInput("It was said before a stop.")
-        if self._own_voice.covers(speech):
-            raise BadInput("It was heard while the robot was speaking.")
-        part = gate.part_of(speech, self.settings, now)
-        owner, reading = self._owner(part), gate.gist(part, self.settings)
-        if self._afterthoughts.retracts(owner, part, reading, now):
-            self._stop(speech, now, "retracted", "What was committed has been taken back.")
-            if not reading.request:  # "no, give me the bowl" is a new request too
+        try:
+            if not self._is_usable(speech, now):
                 return
-        else:
-            self._refuse_if_decided(speech)
+            if self._own_voice.covers(speech):
+                raise BadInput("It was heard while the robot was speaking.")
+            weights = validation.weights_of(speech, self.settings)
+        except BadInput:
+            if (segment := self._salvaged(speech, now)).objects:
+                self._add(segment)
+            raise
         self._history.add(speech)
-        if all(speech != each.speech for each in self._parts):
-            self._open(part)
-            self._parts += self._afterthoughts.context(owner, part, reading)
+        self._add(self._segment(speech, (speech.time, speech.end), weights, now))
 
-    def _refuse_if_decided(self, event: Event) -> None:
-        if event.person not in self._closed:
-            return
-        ended, decided = self._closed[event.person]
-        late = event.time <= ended + EPSILON
+    def _salvaged(self, speech: Speech, now: float) -> Segment:
+        """What can be made of words that must not ask for anything."""
+        span = validation.rough_span(speech, self.settings, now)
+        texts = [text[:MAX_TEXT] for text in speech.transcripts[:MAX_TRANSCRIPTS]] or [""]
+        weights = validation.rough_weights(speech, self.settings)[:MAX_TRANSCRIPTS] or [1.0]
+        person = speech.person[:MAX_NAME]
+        usable = Speech(speech.source, span[0], texts, (), span[1] - span[0], person, True)
+        segment = self._segment(usable, span, weights, now)
+        segment.only_objects = True
+        return segment
+
+    def _segment(
+        self, speech: Speech, span: tuple[float, float], weights: list[float], now: float
+    ) -> Segment:
+        gap = self.settings.of_kind(SpeechSource)[speech.source].gap
+        return Segment(speech.person, *span, now, gap, speech, weights, self.settings.read)
+
+    def _add(self, segment: Segment) -> None:
+        self.timeline.add(segment)
+        self._unreviewed = self._running.is_stale = True
+
+    def _stop(self, event: Event, now: float) -> None:
+        start, end = validation.rough_span(event, self.settings, now)
+        segment, said = Segment(event.person[:MAX_NAME], start, end, now), ""
+        self.timeline.stopped = max(self.timeline.stopped, end)
         if isinstance(event, Speech):
-            gap = self.settings.of_kind(SpeechSource)[event.source].gap
-            continues = event.time < ended + gap and event.end < decided
-            late = event.end <= ended + EPSILON or (continues and not self._dialogue.questions)
-        if late:
-            raise BadInput(
-                "It came after its request was decided. Raise request.wait to allow for it."
-            )
-
-    def _owner(self, part: Part) -> str:
-        """An unattributed answer still reaches its question if tracking has changed since."""
-        owner, questions = self._people.owner(part), self._dialogue.questions
-        if part.person or owner in questions or len(questions) != 1:
-            return owner
-        (asked,) = questions
-        if asked and self.settings.authorise.people:  # who is speaking now is not known
-            return owner
-        return (
-            asked
-            if (owner and not asked) or not self._people.tracked(part.start, part.end)
-            else owner
-        )
-
-    def _requests(self) -> list[Request]:
-        return grouped(self._parts, self._owner) if self._parts else []
-
-    def _belief(self, request: Request) -> Belief:
-        question = self._dialogue.questions.get(request.person) if request.parts else None
-        return self._belief_under(request, question)
-
-    def _belief_under(self, request: Request, question: Question | None) -> Belief:
-        return Belief(self.settings, self._history, request, self._people.behind(request), question)
-
-    def _closes(self, request: Request) -> float:
-        after = max(
-            (each.after for each in self.settings.of_kind(StreamSource).values()), default=0
-        )
-        lag = max((each.span[1] for each in self.settings.fitted.timing.values()), default=0)
-        complete = max(
-            request.end + after, request.start + lag, *(part.arrival for part in request.parts)
-        )
-        return complete + self.settings.request.wait
-
-    @property
-    def _next_posterior(self) -> float:
-        publishing = self.settings.posterior
-        pause = (
-            min(1 / publishing.rate, publishing.heartbeat) if self._fresh else publishing.heartbeat
-        )
-        return self._published + pause
-
-    @property
-    def _next_gestures(self) -> float:
-        watching = self._dialogue.questions or self.settings.commit.dwell
-        return self._gestured + _GESTURE_PERIOD if watching else inf
-
-    def _close(self, request: Request, now: float) -> list[Result]:
-        overdue = now > self._closes(request) + _OVERDUE
-        belief = self._belief(request)
-        self._remove(request)
-        if not policy.is_request(belief):
-            self._afterthoughts.note(belief, None)
-            if belief.question:  # pointing that went with these words was no answer either
-                belief.question.checked = max(belief.question.checked, request.end + _GESTURE_LAG)
-            if not request.id or belief.question:
-                return []
-            return [self._dialogue.lapse(request, "withdrawn", "The request was taken back.", now)]
-        self._mark_closed(request, now)
-        if overdue:
-            return [
-                self._dialogue.lapse(request, "overdue", "The request is too old to act on.", now)
-            ]
-        return self._decide(belief, now)
-
-    def _decide(self, belief: Belief, now: float, only_to_commit: bool = False) -> list[Result]:
-        results = self._dialogue.close(belief, now, only_to_commit)
-        if results and isinstance(decision := results[-1], Decision):
-            self._afterthoughts.note(belief, decision)
-        return results
-
-    def _remove(self, request: Request) -> None:
-        """Parts that once shared its id, and have been regrouped since, get another."""
-        self._parts = [
-            part for part in self._parts if all(part is not own for own in request.parts)
-        ]
-        for part in self._parts:
-            if part.request_id == request.id:
-                part.request_id = 0
-
-    def _mark_closed(self, request: Request, now: float) -> None:
-        self._closed.update(dict.fromkeys(self._people.behind(request), (request.end, now)))
-
-    def _gestures(self, now: float) -> list[Result]:
-        self._gestured = now
-        results: list[Result] = []
-        speaking = {request.person for request in self._requests()}
-        for person, question in list(self._dialogue.questions.items()):
-            if person not in speaking:
-                results += self._await_answer(person, question, now)
-        if self.settings.commit.dwell:
-            idle = set(self._people.present(now)) - speaking - self._dialogue.questions.keys()
-            self._dwelt = {person: self._dwelt.get(person, "") for person in sorted(idle)}
-            for person in self._dwelt:
-                results += self._dwell(person, now)
-        return results
-
-    def _await_answer(self, person: str, question: Question, now: float) -> list[Result]:
-        since = Request(person, question.asked, now)
-        people = self._people.behind(since)
-        span = gestures.pointing_span(self.settings, self._history, people, question, now)
-        if span and now >= span[2]:
-            request = Request(person, *span[:2])
-            belief = gestures.pointed_answer(
-                self.settings, self._history, request, people, question
-            )
-            if belief and (answered := self._decide(belief, now, only_to_commit=True)):
-                self._mark_closed(request, now)
-                return answered
-        if now >= question.deadline and not (span and now < span[2]):
-            return [self._dialogue.lapse(since, "unanswered", "No answer came.", now)]
-        return []
-
-    def _dwell(self, person: str, now: float) -> list[Result]:
-        """One COMMIT for each visit to an object."""
-        people = self._people.behind(Request(person, now, now))
-        belief = gestures.dwell(self.settings, self._history, person, people, now)
-        posterior = belief.posterior(now) if belief else None
-        if not (belief and posterior and posterior.confidence > 0.5):
-            self._dwelt[person] = ""
-        elif posterior.best != self._dwelt[person]:
-            results = self._decide(belief, now, only_to_commit=True)
-            self._dwelt[person] = posterior.best if results else ""
-            return results
-        return []
-
-    def _posteriors(self, now: float, skipped: set[str]) -> list[Posterior]:
-        """While a request is open its posterior is shown; otherwise that of the present moment."""
-        requests = {person: Request(person, now, now) for person in self._people.present(now)}
-        requests.update({request.person: request for request in self._requests()})
-        posteriors = []
-        for person, request in requests.items():
-            if person not in skipped:
-                belief = self._belief(request)
-                asks = request.parts and policy.is_request(belief)
-                posteriors.append(
-                    belief.posterior(now, self._dialogue.number(request) if asks else 0)
-                )
-        return posteriors
-
-    def _stop(self, event: Event, now: float, *why: str) -> None:
-        if not isinstance(event, Speech):
+            segment = self._salvaged(event, now)
+            segment.is_stop, said = True, event.transcripts[0][:MAX_TEXT]
+            self._add(segment)
+        else:
             held, self._stop_shown = now - self._stop_shown < _STOP_HOLD, now
-            if held and not (self._parts or self._dialogue.questions):
+            if held and not self._life.requests(State.ASKING, State.COMMITTED):
                 return
-        time = min(event.time, now)
-        owner = self._people.owner(Part(event.person, time, time, now))
-        own = next((each for each in self._requests() if each.person == owner), None)
-        stopped = Request(owner, time, time, own.parts if own else [])
-        self._outbox.append(self._dialogue.stop(stopped, event, now, *why))
-        self._remove(stopped)
-        self._afterthoughts.forget_before(inf)
-        self._lapse_all("stopped", "A stop came first.", now)
-        self._stopped = min(event.end, now) if isinstance(event, Speech) else time
+        person = segment.person or self._people.owner(segment)
+        self._life.stop(Turn(person, start, end, (segment,)), now, said)
 
-    def _lapse_all(self, code: str, reason: str, now: float) -> None:
-        for request in self._requests():
-            self._remove(request)
-            if request.id or policy.is_request(self._belief(request)):
-                self._outbox.append(self._dialogue.lapse(request, code, reason, now))
-        for person, question in list(self._dialogue.questions.items()):
-            moment = Request(person, question.asked, now)
-            self._outbox.append(self._dialogue.lapse(moment, code, reason, now))
+    def _names_in(self, words: Sequence[str]) -> Spans:
+        return things_in(self._history, self.settings, self._now, self._now).names.holds(words)
+
+    def _ripe_at(self, turn: Turn) -> float:
+        if turn.start <= self.timeline.stopped or not turn.may_ask:
+            return -inf
+        return ripe_at(turn, self.settings, self._activity, self.timeline.segments)
+
+    def _take_ripe_turns(self, now: float) -> None:
+        """A person's turns are decided in the order spoken, though the first may arrive last."""
+        timeline = self.timeline
+        if not any(now >= self._ripe_at(each) for each in timeline.pending):
+            return
+        self._life.review(now)  # cues that came since may have changed whose words they are
+        ripe = {each.person: each.end for each in timeline.pending if now >= self._ripe_at(each)}
+        turns = [each for each in timeline.pending if each.end <= ripe.get(each.person, -inf)]
+        for turn in turns[:_MOST_TURNS]:
+            overdue = now - _OVERDUE > self._ripe_at(turn) > -inf
+            if self._life.take(turn, now, overdue):
+                self._decided |= dict.fromkeys(self._people.behind(turn), turn.end)
+        timeline.pending = [each for each in timeline.pending if each.is_pending]
+
+    def _forget(self, now: float) -> None:
+        self._forgot, before = now, now - validation.MEMORY
+        self._history.forget_before(before)
+        self.timeline.forget_before(before)
+        self._life.forget(now)
+        self._decided = {who: end for who, end in self._decided.items() if end > before}

@@ -1,18 +1,19 @@
 """Applying a rule to cues, and weighing "none of these"."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
 
-from fusion_nodes.arrays import Array, normalise, peak, total
-from fusion_nodes.intent.results import Evidence
+from fusion_nodes.arrays import Array, peak, total
+from fusion_nodes.cues.evidence import Evidence
+from fusion_nodes.intent.settings import Settings
 from fusion_nodes.rules import RULES
 from fusion_nodes.rules.bayes import log_product
-from fusion_nodes.rules.common import Cues
+from fusion_nodes.rules.common import Classifiers, Cues
 from fusion_nodes.rules.dempster_shafer import conflict
-from fusion_nodes.settings.intent import Settings
 
 
 class Fused(NamedTuple):
@@ -52,7 +53,8 @@ def fuse(settings: Settings, cues: Sequence[Evidence], prior: Array, ids: Sequen
     unknown = 1 / (1 + exp(min(top + log(mass) - log_unknown, 700)))
     probabilities, ignorance = odds / mass, 0.0  # Bayes' rule, which weighing "none" has needed
     if stacked and settings.rule != "bayes" and len((telling := stacked.favouring()).thetas):
-        probabilities, ignorance = _by_rule(settings, telling, cues, ids)
+        telling = replace(telling, classifiers=_classifiers(settings, cues, ids))
+        probabilities, ignorance = RULES[settings.rule](telling)
     return Fused(
         probabilities,
         unknown,
@@ -61,22 +63,15 @@ def fuse(settings: Settings, cues: Sequence[Evidence], prior: Array, ids: Sequen
     )
 
 
-def _by_rule(
-    settings: Settings, telling: Cues, cues: Sequence[Evidence], ids: Sequence[str]
-) -> tuple[Array, float]:
-    if settings.rule != "povm":
-        return RULES[settings.rule](telling)
-    # It knows only the classifiers that it was fitted to. Any other cue, such as the answer to a
-    # question, joins by Bayes' rule.
+def _classifiers(
+    settings: Settings, cues: Sequence[Evidence], ids: Sequence[str]
+) -> Classifiers | None:
     vectors = settings.fitted.observables
     known = [cue for cue in cues if cue.reported is not None and cue.source in vectors]
-    if not known:
-        return RULES["bayes"](telling)
-    observables = np.array([[vectors[cue.source][name] for cue in known] for name in ids])
-    unused = np.zeros(len(known))
-    fused = RULES["povm"](
-        Cues(np.array([cue.reported for cue in known]), unused, unused, telling.prior, observables)
-    )[0]
-    for cue in cues:
-        fused = fused if cue in known else (fused + 1e-12) * cue.likelihood
-    return normalise(fused), 0.0
+    if not known or any(name not in vectors[known[0].source] for name in ids):
+        return None
+    return Classifiers(
+        np.array([cue.reported for cue in known]),
+        np.array([[vectors[cue.source][name] for cue in known] for name in ids]),
+        np.prod([cue.likelihood for cue in cues if cue not in known], axis=0),
+    )

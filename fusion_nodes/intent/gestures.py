@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from fusion_nodes.intent.belief import Belief
-from fusion_nodes.intent.history import History
-from fusion_nodes.intent.requests import Question, Request
-from fusion_nodes.intent.stage import stage_of
-from fusion_nodes.intent.streams import between, without_resting
-from fusion_nodes.settings.intent import Settings
+from fusion_nodes.intent.answers import plan_for
+from fusion_nodes.intent.context import Context, Question
+from fusion_nodes.intent.plan import DESTINATION, TARGET, Plan
+from fusion_nodes.intent.results import Kind
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.intent.situation import Situation
+from fusion_nodes.intent.timeline import Turn
 from fusion_nodes.settings.sources import RaySource, SceneSource
 
 _LONGEST_ANSWER = 2.0  # s of pointing that are read as one answer
@@ -15,59 +16,51 @@ _SHORTEST_WORDS = 1.5  # s that words spoken with a brief gesture are allowed
 _RETRY = 0.5  # s by which the next try starts later
 
 
-def pointing_span(
-    settings: Settings, history: History, people: list[str], question: Question, now: float
-) -> tuple[float, float, float] | None:
-    """The start and end of the next pointing since the question, and when it may be read.
+def pointing_since(situation: Situation, question: Question) -> tuple[Turn, float] | None:
+    """The next pointing after the question, and when it may be read. `situation` is the present.
 
     It waits as long as a request does: the pointing may go with words that are still on their way.
     """
-    sources = {} if question.about_action else _answering(settings)
-    stage, span = (
-        stage_of(history, settings, now, now),
-        (question.checked, min(now, question.deadline)),
-    )
+    settings, now = situation.settings, situation.turn.end
+    sources = _answering(settings) if question.slot.role in (TARGET, DESTINATION) else {}
+    span = question.checked, min(now, question.deadline)
     times = sorted(
         ray.time
-        for name, source in sources.items()
-        for ray in without_resting(between(history.streams(people, name), *span), stage, source)
+        for name in sources
+        for stream in situation.history.streams(situation.people, name)
+        for ray in settings.stream_models[name].usable(stream.between(*span), situation.portable)
     )
     if not times:
         return None
     end = max(time for time in times if time <= times[0] + _LONGEST_ANSWER)
     after = max(source.after for source in sources.values())
-    return times[0], end, max(end, times[0] + _SHORTEST_WORDS) + after + settings.request.wait
+    ready = max(end, times[0] + _SHORTEST_WORDS) + after + settings.request.wait
+    return Turn(situation.turn.person, times[0], end), ready
 
 
-def pointed_answer(
-    settings: Settings, history: History, request: Request, people: list[str], question: Question
-) -> Belief | None:
-    """The belief from pointing alone, since looking around answers nothing."""
-    question.checked = request.start + _RETRY
-    sources = {
-        name: each for name, each in settings.source.items() if isinstance(each, SceneSource)
-    }
-    exact = {
-        name: replace(each, before=0.0, after=0.0) for name, each in _answering(settings).items()
-    }
-    belief = Belief(replace(settings, source=sources | exact), history, request, people, question)
-    ids = belief.stage.ids
-    pointed = {(cue.source, ids[int(cue.shape.argmax())]) for cue in belief.stream_cues}
-    return belief if pointed - question.held else None
+def pointed_answer(situation: Situation, question: Question, now: float) -> Plan | None:
+    """The plan, if pointing alone settles the slot. Looking around answers nothing."""
+    settings, turn = situation.settings, situation.turn
+    question.checked = turn.start + _RETRY
+    exact = {name: replace(it, before=0.0, after=0.0) for name, it in _answering(settings).items()}
+    settings = replace(settings, source={**settings.of_kind(SceneSource), **exact})
+    situation = Situation(settings, situation.history, turn, situation.people)
+    plan = plan_for(situation, Context(question), now)
+    verdict = plan and plan[question.slot]
+    if not (verdict and verdict.kind == Kind.COMMIT and verdict.belief):
+        return None
+    ids = verdict.belief.candidates.ids
+    pointed = {(cue.source, ids[int(cue.shape.argmax())]) for cue in verdict.belief.stream_cues}
+    return plan if pointed - question.held or not verdict.belief.candidates.in_scene else None
+
+
+def dwells(situation: Situation) -> bool:
+    """Whether a ray was there all through the turn."""
+    rays, length = situation.settings.of_kind(RaySource), situation.settings.commit.dwell
+    spans = ([each.time for each in own] for name, own in situation.samples.items() if name in rays)
+    return any(max(times) - min(times) >= length for times in spans)
 
 
 def _answering(settings: Settings) -> dict[str, RaySource]:
-    return {name: each for name, each in settings.of_kind(RaySource).items() if each.answers}
-
-
-def dwell(
-    settings: Settings, history: History, person: str, people: list[str], now: float
-) -> Belief | None:
-    """The belief over the dwell time, if a ray was there all through it."""
-    length = settings.commit.dwell
-    belief = Belief(settings, history, Request(person, now - length, now), people)
-    for source, samples in belief.samples.values():
-        times = sorted(sample.time for sample in samples)
-        if isinstance(source, RaySource) and times[-1] - times[0] >= length:
-            return belief
-    return None
+    rays = settings.of_kind(RaySource).items()
+    return {name: each for name, each in rays if each.answers and each.reliability}

@@ -1,11 +1,14 @@
 """Recent events in the order that they happened, whatever the order that they arrived."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from math import floor, inf
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from math import ceil, floor, inf
+from statistics import median
 from typing import Any
 
 from fusion_nodes.errors import BadInput
+from fusion_nodes.events import Scene
 
 MAX_PEOPLE = 256
 
@@ -13,6 +16,7 @@ _ABSENCE = 1.0  # s of silence after which a person may be forgotten, to make ro
 EPSILON = 1e-5  # s; stamps near the present are only exact to about 2e-7 s
 _RESOLUTION = 0.005  # s; one sample is kept per interval, so a flood cannot fill the memory
 _SLOT = 0.05  # s; a window is read once per slot, so a stream's rate changes nothing
+_SILENT_SHARE, _SILENT_FRAMES = 0.3, 3  # of max_age, and periods, after which a detector has died
 
 
 class Stream:
@@ -66,9 +70,13 @@ def supersedes(event: Any, other: Any) -> bool:
 
 
 class History:
-    def __init__(self) -> None:
+    def __init__(self, timeless: bool = False) -> None:
+        """With `timeless`, a scene holds for ever, as in a trial."""
         self.scenes: dict[str, Stream] = {}
-        self.last_stage: Any = None
+        self.last_things: Any = None
+        self.arrivals: dict[str, float] = {}  # of each source's last scene
+        self.ended = -inf if timeless else inf  # from then on, silence is no sign of a fault
+        self._timeless = timeless
         self._people: dict[str, dict[str, Stream]] = {}
 
     def add(self, event: Any) -> None:
@@ -87,6 +95,38 @@ class History:
     def streams(self, people: Iterable[str], source: str) -> list[Stream]:
         owned = (self._people.get(person, {}).get(source) for person in people)
         return [stream for stream in owned if stream]
+
+    def scenes_in(self, max_ages: Mapping[str, float], start: float, end: float) -> list[Scene]:
+        """Oldest first, from the one that was in force at the start."""
+        scenes = []
+        for name, max_age in max_ages.items():
+            if stream := self.scenes.get(name):
+                own, first = stream.between(start, end) if end > start else [], stream.at(start)
+                holds = self._timeless or abs(first.time - start) <= max_age
+                if holds and not (own and own[0] is first):
+                    scenes.append(first)
+                scenes += own
+        return sorted(scenes, key=lambda scene: scene.time) if len(scenes) > 1 else scenes
+
+    def scenes_after(self, scene: Scene, until: float, most: int) -> list[Scene]:
+        """That source's later scenes, thinned evenly. The last is always among them."""
+        later = self.scenes[scene.source].between(scene.time + _RESOLUTION, until)
+        return later[:: -max(ceil(len(later) / most), 1)][::-1]
+
+    def is_live(self, source: str, max_age: float, now: float) -> bool:
+        """Whether the source's last scene still holds. A steady stream must not have stopped."""
+        times, now = self.scenes[source].times[-10:], min(now, self.ended)
+        if now - times[-1] > max_age:
+            return False
+        period = median(b - a for a, b in pairwise(times)) if len(times) > 3 else inf
+        silence = now - self.arrivals.get(source, now)
+        return silence <= max(_SILENT_SHARE * max_age, _SILENT_FRAMES * period)
+
+    def tracked_span(self, person: str) -> tuple[float, float]:
+        """The person's first cue, and the last that was not speech."""
+        streams = self._people.get(person, {}).values()
+        sensed = [each.times[-1] for each in streams if each.events[-1].kind != "speech"]
+        return min((each.times[0] for each in streams), default=inf), max(sensed, default=inf)
 
     def seen(self, start: float, end: float) -> list[str]:
         """The people with any cue in that time. The anonymous one is ""."""

@@ -1,33 +1,76 @@
-"""Whose cues are whose. An unattributed cue joins the only tracked person."""
+"""Whose cues and words are whose."""
 
 from collections.abc import Callable
 from math import inf
 
-from fusion_nodes.intent.history import History
-from fusion_nodes.intent.requests import Part, Request
+from fusion_nodes.cues.rays import RayModel
+from fusion_nodes.intent.history import MAX_PEOPLE, History
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.intent.timeline import Segment, Turn
+from fusion_nodes.intent.voices import Voice
+
+_HANDOVER = 0.5  # s for which a tracker may report one person under both an old and a new id
 
 
 class People:
-    def __init__(self, history: History, timeout: Callable[[], float]) -> None:
-        self._history, self._timeout = history, timeout
+    def __init__(self, history: History, settings: Callable[[], Settings], whole: bool) -> None:
+        """With `whole`, everyone is tracked throughout, as in a trial."""
+        self._history, self._settings, self._whole = history, settings, whole
+        self._voices: dict[str, Voice] = {}
 
-    def owner(self, part: Part) -> str:
-        if part.person:
-            return part.person
-        tracked = self.tracked(part.start, part.end)
-        return tracked[0] if len(tracked) == 1 else ""
+    def speaks(self, person: str, speaking: bool, now: float) -> None:
+        self._voices[person] = voice = self._voices.pop(person, None) or Voice()
+        voice.update(speaking, now)
+        if len(self._voices) > MAX_PEOPLE:
+            del self._voices[next(iter(self._voices))]
 
-    def behind(self, request: Request) -> list[str]:
-        """The names under which the requester's cues were sent."""
-        tracked = self.tracked(request.start, request.end)
-        alone = tracked == [request.person] or (len(tracked) == 1 and not request.person)
-        return [*tracked, ""] if alone else [request.person]
+    def owner(self, segment: Segment) -> str:
+        """Of unattributed words: the only person there, speaking or pointing. Else nobody."""
+        start, end = segment.start, segment.end
+        tracked = self.tracked(start, end)
+        speaking = [name for name, voice in self._voices.items() if voice.overlaps(start, end)]
+        among = speaking or tracked
+        if len(among) > 1:
+            among = [person for person in among if self._points(person, start, end)]
+        return among[0] if len(among) == 1 else ""
+
+    def may_be_one(self, earlier: str, later: str) -> bool:
+        """Whether two names may be one person's. A tracker that loses a face gives a new id."""
+        if earlier == later or not (earlier and later):
+            return True
+        lost, found = self._history.tracked_span(earlier)[1], self._history.tracked_span(later)[0]
+        return -_HANDOVER <= found - lost <= self._timeout < inf
+
+    def behind(self, turn: Turn) -> list[str]:
+        """The names under which the speaker's cues were sent."""
+        tracked = self.tracked(turn.start, turn.end)
+        alone = tracked == [turn.person] or (len(tracked) == 1 and not turn.person)
+        return [*tracked, ""] if alone else [turn.person]
+
+    def in_a_crowd(self, turn: Turn) -> bool:
+        """Whether it is only a guess, among several people, whose turn it is."""
+        if turn.is_attributed:
+            return False
+        return len(self.tracked(turn.start, turn.end)) > bool(turn.person)
 
     def present(self, now: float) -> list[str]:
         """Whom there is a running posterior for. There is always someone."""
-        seen = self._history.seen(now - self._timeout(), inf)
+        seen = self._history.seen(now - self._timeout, inf)
         return seen[1:] if len(seen) == 2 and not seen[0] else seen or [""]
 
     def tracked(self, start: float, end: float) -> list[str]:
-        seen = self._history.seen(start - self._timeout(), end + self._timeout())
+        seen = self._history.seen(start - self._timeout, end + self._timeout)
         return [person for person in seen if person]
+
+    @property
+    def _timeout(self) -> float:
+        return inf if self._whole else self._settings().people.timeout
+
+    def _points(self, person: str, start: float, end: float) -> bool:
+        for name, model in self._settings().stream_models.items():
+            if isinstance(model, RayModel) and model.source.answers:
+                for stream in self._history.streams([person], name):
+                    rays = stream.between(start - model.source.before, end + model.source.after)
+                    if rays and not model.hanging(rays, rays[0].frame).all():
+                        return True
+        return False

@@ -1,246 +1,219 @@
-"""Whether a belief justifies acting, asking back or refusing."""
+"""Whether a slot's belief justifies acting, asking back or refusing."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from fusion_nodes.arrays import Array
-from fusion_nodes.cues.vocabulary import FIRM_SHARE
-from fusion_nodes.intent.belief import QUESTION, Belief
-from fusion_nodes.intent.results import Decision, Kind, Posterior
-from fusion_nodes.intent.utterance import Alternative, Utterance
-from fusion_nodes.intent.wording import question, spoken
-from fusion_nodes.settings.intent import STOP
+from fusion_nodes.arrays import TINY, Mask
+from fusion_nodes.intent.belief import Belief
+from fusion_nodes.intent.plan import DESTINATION, Verdict
+from fusion_nodes.intent.results import Kind, Posterior
+from fusion_nodes.language.command import Description, Reference
+from fusion_nodes.language.matcher import Match
+from fusion_nodes.language.names import Certainty
+
+MOST_DEEDS = 12  # in one request
 
 _MAJORITY = 0.5 - 1e-9
 _PLAUSIBLE = 0.15  # share of an n-best list that keeps a reading in play
-_FITS = 0.2  # of the best fit, for an object to count as described
 _RIVAL = 0.25  # share that lets a ray choose a reading over a likelier one
+_AS_GOOD = 0.5  # of the best fit, for a thing to be one of "a cup" or "the cups"
+
+Finding = tuple[Kind, str, str] | None  # a kind, a code and a reason
 
 
-def is_request(belief: Belief) -> bool:
-    """Whether there is anything to decide."""
-    if belief.request.triggered:
-        return True
-    if belief.question:
-        return any(
-            each.share(lambda heard: heard.reading.answers) >= _RIVAL for each in belief.utterances
-        )
-    return any(each.share(lambda heard: heard.reading.asks) > 0.5 for each in belief.utterances)
+@dataclass
+class Case:
+    """One slot, as the checks see it."""
+
+    belief: Belief
+    posterior: Posterior
+    description: Description | None
+    is_an_answer: bool
+
+    @cached_property
+    def best(self) -> int:
+        return int(self.posterior.probabilities.argmax())
+
+    @cached_property
+    def shown(self) -> bool:
+        return any(cue.supports(self.best) for cue in self.belief.stream_cues)
+
+    @cached_property
+    def group(self) -> Mask:
+        """The things of which any will do, or all are wanted. Otherwise only the best."""
+        group = np.arange(len(self.posterior.ids)) == self.best
+        said, heard = self.description, next(iter(self.belief.heard.values()), None)
+        if said and heard and (said.reference in (Reference.ANY, Reference.ALL) or said.count > 1):
+            fits = (each.plain for each in heard.matches if each.plain is not None)
+            if (plain := next(fits, None)) is not None and plain[self.best] >= _AS_GOOD:
+                group = plain[: len(group)] >= _AS_GOOD
+        return group
+
+    @cached_property
+    def chosen(self) -> list[int]:
+        said, ranked = self.description, np.argsort(-self.posterior.probabilities, kind="stable")
+        ranked = ranked[self.group[ranked]].tolist()
+        if said and said.reference is Reference.ALL:
+            return ranked
+        return ranked[: max(said.count, 1) if said else 1]
+
+    @cached_property
+    def confidence(self) -> float:
+        return float(self.posterior.probabilities @ self.group) * (1 - self.posterior.unknown)
+
+    @property
+    def level(self) -> float:
+        if not self.belief.candidates.in_scene:
+            return 1.0
+        return min(self.confidence, float(self.belief.plain_confidences @ self.group))
+
+    def shares(self, test: Callable[[Match], object]) -> list[float]:
+        """For each recogniser, how much of what it heard passes the test."""
+        return [
+            sum(weight for weight, it in zip(own.weights, own.matches, strict=True) if test(it))
+            / (sum(own.weights) + TINY)
+            for own in self.belief.heard.values()
+        ]
+
+    def first(self, say: Callable[[Match], str]) -> str:
+        said = (say(each) for own in self.belief.heard.values() for each in own.matches)
+        return next(filter(None, said), "")
 
 
-def decide(belief: Belief, posterior: Posterior, now: float) -> Decision:
-    decision = _Policy(belief, posterior, now).decide()
-    decision.transcript = " / ".join(each.text for each in belief.utterances)
-    return decision
+def not_in_scene(case: Case) -> Finding:
+    absent = case.shares(lambda match: match.missing)
+    found = case.shares(lambda match: match.weights is not None)
+    if any(no >= _MAJORITY and yes < _PLAUSIBLE for no, yes in zip(absent, found, strict=True)):
+        missing = case.first(lambda match: match.missing)
+        return Kind.REJECT, "not_in_scene", f"There is no {missing} in the scene."
+    return None
 
 
-def described(belief: Belief) -> list[str]:
-    """The hypotheses that the words plausibly name."""
-    return [
-        name
-        for index, name in enumerate(belief.stage.ids)
-        for each in belief.utterances
-        if each.share(partial(_names, index=index)) >= _PLAUSIBLE
-    ]
+def no_objects(case: Case) -> Finding:
+    return None if case.posterior.ids else (Kind.REJECT, "no_objects", "No objects are in view.")
 
 
-def _say(belief: Belief, what: str) -> bool:
-    """Whether most of what was heard has that flag of a reading."""
-    return any(
-        each.share(lambda heard: getattr(heard.reading, what)) >= _MAJORITY
-        for each in belief.utterances
+def none_of_these(case: Case) -> Finding:
+    if case.posterior.unknown > 0.5 and not any(
+        it.supports(case.best) for it in case.posterior.cues
+    ):
+        return Kind.REJECT, "none_of_these", "The cues point at nothing in the scene."
+    return None
+
+
+def words_disagree(case: Case) -> Finding:
+    """A ray may choose among the alternatives that were heard. It never overrules them."""
+
+    def trouble(match: Match) -> str:
+        if match.missing:
+            return f"There may be no {match.missing} in the scene."
+        sure = Certainty.SURE if match.certainty is None else match.certainty[case.best]
+        is_backed = case.shown or case.belief.focus is not None
+        if sure == Certainty.ASK or (sure == Certainty.WITH_RAY and not is_backed):
+            return match.doubt or " "
+        return match.doubt or ("" if case.shown else match.needs_ray)
+
+    def names(match: Match) -> bool:
+        return not trouble(match) and bool(match.fitting(case.best + 1)[case.best])
+
+    neutral = case.shares(lambda match: not trouble(match) and match.plain is None)
+    for naming, silent, unclear in zip(
+        case.shares(names), neutral, case.shares(trouble), strict=True
+    ):
+        if naming < _RIVAL and 1 - naming - silent - unclear > naming + silent:
+            return Kind.CLARIFY, "conflict", "The words and the other cues disagree."
+        if naming + silent / 2 < unclear:
+            return Kind.CLARIFY, "unclear_words", case.first(trouble).strip()
+    return None
+
+
+def unspecified(case: Case) -> Finding:
+    """Some cue must show the thing. Being the only one there is not enough."""
+    belief = case.belief
+    if any(cue.supports(case.best) for cue in belief.speech_cues):
+        return None
+    if not case.shown:
+        return Kind.CLARIFY, "unspecified", ""
+    # An answer's ray must be on it, not on its neighbour, and "okay" with a glance is no choice.
+    refers = case.description or not belief.heard or belief.situation.turn.triggered
+    is_on_it = any(
+        cue.supports(case.best) and cue.likelihood.argmax() == case.best
+        for cue in belief.stream_cues
+    )
+    return (
+        (Kind.CLARIFY, "ambiguous", "") if case.is_an_answer and not (refers and is_on_it) else None
     )
 
 
-def _names(heard: Alternative, index: int) -> bool:
-    plain = heard.fit.plain
-    return plain is not None and bool(plain[index] >= _FITS)
+def miscounted(case: Case) -> Finding:
+    """ "Both cups" needs two to choose from, and "the two cups" no more than two."""
+    said, fitting = case.description, int(case.group.sum())
+    count, is_any = (said.count, said.reference is Reference.ANY) if said else (1, False)
+    if count > 1 and (fitting < count or (fitting > count and not is_any)):
+        return Kind.CLARIFY, "ambiguous", f"I do not see just {count} of them."
+    is_several = len(case.chosen) > (1 if case.belief.slot == DESTINATION else MOST_DEEDS)
+    return (Kind.CLARIFY, "ambiguous", "") if is_several else None
 
 
-class _Policy:
-    def __init__(self, belief: Belief, posterior: Posterior, now: float) -> None:
-        self.belief, self.posterior, self.settings = belief, posterior, belief.settings
-        self.present = belief.stage.present(now)
-        self.action, self.action_confidence = self._action()
+def ambiguous(case: Case) -> Finding:
+    is_sure = case.level >= case.belief.situation.settings.commit.threshold
+    return None if is_sure else (Kind.CLARIFY, "ambiguous", "")
 
-    def decide(self) -> Decision:
-        belief, posterior = self.belief, self.posterior
-        if belief.question and _say(belief, "declines"):
-            return self._reject("declined", "The answer was no.")
-        action = self.settings.action.get(self.action)
-        if action and not action.needs_target:
-            return (
-                self._unsure_of_action()
-                or self._unheard()
-                or self._commit("", self.action_confidence)
-            )
-        for each in belief.utterances:
-            if missing := self._missing(each):
-                return self._reject("not_in_scene", f"There is no {missing} in the scene.")
-        if not posterior.ids:
-            return self._reject("no_objects", "No objects are in view.")
 
-        best = int(posterior.probabilities.argmax())
-        if posterior.unknown > 0.5 and not any(cue.supports(best) for cue in posterior.cues):
-            return self._reject("none_of_these", "The cues point at nothing in the scene.")
-        plain = belief.plain_confidences
-        doubt = self._doubt(best, float(plain[best]))
-        if doubt:
-            return self._clarify(*doubt, plain)
-        if posterior.best not in self.present or self._is_something_else_now(best):
-            return self._reject("gone", f"{posterior.best} is no longer in view.")
-        return (
-            self._unsure_of_action()
-            or self._unheard()
-            or self._commit(posterior.best, posterior.confidence)
-        )
+CHECKS = (
+    not_in_scene,
+    no_objects,
+    none_of_these,
+    words_disagree,
+    unspecified,
+    miscounted,
+    ambiguous,
+)
 
-    def _action(self) -> tuple[str, float]:
-        belief, probabilities = self.belief, self.belief.action_probabilities
-        asked = belief.question
-        if asked and asked.about_action and asked.offered and _say(belief, "agrees"):
-            return asked.offered, 1.0
-        if probabilities:
-            best = max(probabilities, key=probabilities.__getitem__)
-            return best, probabilities[best]
-        if asked and not _say(belief, "request"):
-            return asked.action, 0.0 if asked.about_action else 1.0
-        default = self.settings.default_action
-        return default if belief.utterances and default in self.settings.action else "", 1.0
 
-    def _missing(self, utterance: Utterance) -> str:
-        if utterance.share(lambda heard: heard.fit.missing) < _MAJORITY:
-            return ""
-        if utterance.share(lambda heard: heard.fit.weights is not None) >= _PLAUSIBLE:
-            return ""
-        return next(heard.fit.missing for heard in utterance.alternatives if heard.fit.missing)
-
-    def _doubt(self, best: int, plain_confidence: float) -> tuple[str, str] | None:
-        """Why the best hypothesis must not be acted on yet."""
-        belief = self.belief
-        shown = any(cue.supports(best) for cue in belief.stream_cues)
-        settled = belief.question is not None and belief.question.about_action
-        for each in belief.utterances:
-            says_only_the_action = settled and not each.share(lambda heard: heard.reading.wanted)
-            if not says_only_the_action and (doubt := _doubt_in_words(each, best, shown)):
-                return doubt
-        if not (settled or any(cue.supports(best) for cue in belief.speech_cues)):
-            if not shown:
-                return "unspecified", "Nothing shows which thing is meant."
-            if belief.question and not self._shows_an_answer(best):
-                return "ambiguous", ""
-        if min(self.posterior.confidence, plain_confidence) < self.settings.commit.threshold:
-            return "ambiguous", ""
-        return None
-
-    def _is_something_else_now(self, best: int) -> bool:
-        """A tracker may give the id of the thing that was named to another in its place."""
-        then, colours = self.belief.stage.objects[best], self.settings.words.colours
-        was, now = (
-            {label: score for label, score in each.labels.items() if label not in colours}
-            for each in (then, self.present[then.id])
-        )
-        if not (was and now and then.id in described(self.belief)):
-            return False
-        return now.get(max(was, key=was.__getitem__), 0.0) < FIRM_SHARE * max(now.values())
-
-    def _shows_an_answer(self, best: int) -> bool:
-        """A ray must be on it, not on its neighbour, and "okay" with a glance chooses nothing."""
-        belief = self.belief
-        refers = not belief.utterances or belief.request.triggered or _say(belief, "refers")
-        return refers and any(
-            cue.supports(best) and cue.likelihood.argmax() == best for cue in belief.stream_cues
-        )
-
-    def _unsure_of_action(self) -> Decision | None:
-        if self.action_confidence >= self.settings.commit.threshold and self.action != STOP:
-            return None
-        probabilities = self.belief.action_probabilities or dict.fromkeys(self.settings.action, 1.0)
-        least = self.settings.clarify.ratio * max(probabilities.values())
-        ranked = sorted(probabilities, key=lambda name: -probabilities[name])
-        candidates = [name for name in ranked if probabilities[name] >= least]
-        return Decision(
-            Kind.CLARIFY,
-            "ambiguous_action",
-            question([name.replace("_", " ") for name in candidates]),
-            candidates=candidates,
-            confidence=self.action_confidence,
-        )
-
-    def _unheard(self) -> Decision | None:
-        if all(each.confidence >= each.source.min_confidence for each in self.belief.utterances):
-            return None
-        action = self.settings.action.get(self.action)
-        meant = [self.action if action and not action.needs_target else self.posterior.best]
-        names = meant if meant == [self.action] else spoken(self.belief, meant)
-        reason = f"The words were hard to hear. {question(names)}"
-        return Decision(Kind.CLARIFY, "unheard", reason, self.action, candidates=meant)
-
-    def _clarify(self, code: str, why: str, plain: Array) -> Decision:
-        posterior, ratio = self.posterior, self.settings.clarify.ratio
-        probabilities = posterior.probabilities
-        likely = (probabilities >= ratio * probabilities.max()) | (plain >= ratio * plain.max())
-        # Where the words name things, the candidates are those and whatever a ray shows.
-        named, cues = set(described(self.belief)), self.belief.stream_cues
-        candidates = [
-            name
-            for index in np.argsort(-probabilities, kind="stable").tolist()
-            if (name := posterior.ids[index]) in self.present
-            and (
-                (likely[index] or (code != "ambiguous" and posterior.best not in named))
-                if name in named
-                else likely[index] and (not named or any(cue.supports(index) for cue in cues))
-            )
-        ]
-        if not candidates:
-            return self._reject("gone", f"{posterior.best} is no longer in view.")
-        reason = f"{why} {question(spoken(self.belief, candidates))}".strip()
-        return Decision(
-            Kind.CLARIFY,
-            code,
-            reason,
-            self.action,
-            candidates=candidates,
-            confidence=posterior.confidence,
-        )
-
-    def _commit(self, target: str, confidence: float) -> Decision:
-        by = [
-            cue.source
-            for cue in self.posterior.cues
-            if target and cue.source != QUESTION and cue.supports(self.belief.stage.index[target])
-        ]
-        return Decision(
+def verdict_on(case: Case, now: float) -> Verdict:
+    """By the first check that finds anything. With none, the slot is settled."""
+    belief, posterior = case.belief, case.posterior
+    checks = CHECKS if belief.candidates.in_scene else ()
+    finding = next(filter(None, (check(case) for check in checks)), None)
+    if finding is None:
+        return Verdict(
             Kind.COMMIT,
             "confident",
-            f"{target} is shown by {' and '.join(by)}." if by else f"{self.action} was asked for.",
-            self.action,
-            target,
-            self.present[target].position if target else None,
-            confidence=confidence,
+            "",
+            case.confidence,
+            case.level,
+            (),
+            case.chosen,
+            belief,
+            posterior,
         )
+    kind, code, reason = finding
+    indices = _worth_asking_about(case, code, now) if kind == Kind.CLARIFY else []
+    if belief.slot == DESTINATION and (kind == Kind.REJECT or code == "unspecified"):
+        # A destination that was said is never dropped, and pointing may yet supply it.
+        kind, code, indices = Kind.CLARIFY, "no_destination", []
+        reason = reason if finding[1] == "not_in_scene" else ""
+    elif kind == Kind.CLARIFY and not indices:
+        kind, code, reason = Kind.REJECT, "gone", "It is no longer in view."
+    return Verdict(kind, code, reason, posterior.confidence, 0.0, (), indices, belief, posterior)
 
-    def _reject(self, code: str, reason: str) -> Decision:
-        return Decision(
-            Kind.REJECT, code, reason, self.action, confidence=self.posterior.confidence
-        )
 
-
-def _doubt_in_words(utterance: Utterance, best: int, shown: bool) -> tuple[str, str] | None:
-    """A ray may choose among the alternatives that were heard. It never overrules them."""
-
-    def trouble(heard: Alternative) -> str:
-        fit = heard.fit
-        if fit.missing:
-            return f"There may be no {fit.missing} in the scene."
-        return fit.doubt or ("" if shown else fit.needs_ray)
-
-    naming = utterance.share(lambda heard: not trouble(heard) and _names(heard, best))
-    neutral = utterance.share(lambda heard: not trouble(heard) and heard.fit.plain is None)
-    unclear = utterance.share(trouble)
-    if naming < _RIVAL and 1 - naming - neutral - unclear > naming + neutral:
-        return "conflict", "The words and the other cues disagree."
-    if naming + neutral / 2 < unclear:
-        return "unclear_words", next(filter(None, map(trouble, utterance.alternatives)))
-    return None
+def _worth_asking_about(case: Case, code: str, now: float) -> list[int]:
+    """Where the words name things, those and whatever a ray shows. Most probable first."""
+    belief, probabilities = case.belief, case.posterior.probabilities
+    ratio, plain = belief.situation.settings.clarify.ratio, belief.plain_confidences
+    likely = (probabilities >= ratio * probabilities.max()) | (plain >= ratio * plain.max())
+    named = belief.described
+    if named.any():
+        shown = np.zeros(len(named), bool)
+        for cue in belief.stream_cues:
+            shown |= cue.supported
+        is_overruled = code != "ambiguous" and not named[case.best]
+        likely = np.where(named, likely | is_overruled, likely & shown)
+    present, ids = belief.candidates.things.followed(now), belief.candidates.ids
+    order = np.argsort(-probabilities, kind="stable")
+    return [index for index in order[likely[order]].tolist() if ids[index] in present]

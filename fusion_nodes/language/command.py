@@ -124,4 +124,5 @@ class Command:
     objects: bool = False  # it takes back what went before, as in "no, give me the bowl"
     addressed: bool = False  # it names the robot, or says "please"
     deferred: bool = False  # it is meant for later, or on a condition
+    likewise: bool = False  # it asks for the last deed again: "that too", "the same again"
     for_another: bool = False  # it names another listener: "John, pass the cup"

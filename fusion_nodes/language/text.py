@@ -22,18 +22,22 @@ _TOKENS = regex.compile(
 _MARK_OF = {"question": QUESTION_MARK, "stop": FULL_STOP, "pause": PAUSE}
 
 
+def folded(text: str) -> str:
+    """In lower case, and without accents."""
+    if text.isascii():
+        return text.lower()
+    text = normalize("NFKD", text.replace("\u2019", "'")).casefold()
+    return normalize("NFC", _ACCENTS.sub("", text))
+
+
 def tokens_of(text: str) -> list[str]:
     """Words, and one of MARKS for each run of punctuation after a word.
 
     A script with no spaces gives a word for each character. "Don't" gives "don" and "'t".
     """
-    if text.isascii():
-        text = text.lower()
-        if text.replace(" ", "").isalnum():  # as most recognisers write, and much quicker
-            return text.split()
-    else:
-        text = _ACCENTS.sub("", normalize("NFKD", text.replace("\u2019", "'")).casefold())
-        text = normalize("NFC", text)
+    text = folded(text)
+    if text.isascii() and text.replace(" ", "").isalnum():  # as most recognisers write
+        return text.split()
     text = _INITIALS.sub(lambda found: found[0].replace(".", ""), _NOISES.sub(" ", text))
     tokens: list[str] = []
     for found in _TOKENS.finditer(text.replace("...", PAUSE)):

@@ -2,38 +2,50 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fusion_nodes.arrays import Array, Mask
 from fusion_nodes.errors import BadInput
+from fusion_nodes.files.trial import Trial
 from fusion_nodes.intent.belief import Belief
-from fusion_nodes.intent.trial import Trial, recall
-from fusion_nodes.settings.intent import Settings
+from fusion_nodes.intent.plan import DESTINATION, TARGET
+from fusion_nodes.intent.resolve import Recording
+from fusion_nodes.intent.settings import Settings
 
 FOLDS = 5
 _RUN = 20  # neighbouring trials are often alike, so they share a fold
 
 
+class DestinationTrial(Trial):
+    """A trial seen as a case about its destination, which is then its `target`."""
+
+
 def belief_of(trial: Trial, settings: Settings) -> Belief:
-    try:
-        return recall(settings, trial.events(settings), trial.at)
-    except BadInput as error:
-        raise BadInput(f"{trial.place}: {error}") from None
+    role = DESTINATION if isinstance(trial, DestinationTrial) else TARGET
+    return Recording.of(trial, settings).planner().belief_about(role)
 
 
 def labelled(trials: Sequence[Trial], settings: Settings) -> list[Trial]:
-    """Those with a target, which must be one of their hypotheses."""
+    """Those with a target, which must be one of their hypotheses, and their destinations."""
     kept = [trial for trial in trials if trial.target]
     if not kept:
         raise BadInput(f"{trials[0].place}: no trial has a `target`. Add the id that was meant.")
+    cases = []
     for trial in kept:
         if trial.target not in (settings.hypotheses or [each.id for each in trial.objects]):
             raise BadInput(
                 f"{trial.place}: the target '{trial.target}' is not one of its hypotheses."
             )
-    return kept
+        cases.append(trial)
+        if trial.destination:
+            second = replace(DestinationTrial(**vars(trial)), target=trial.destination)
+            belief = belief_of(second, settings)
+            if belief.slot == DESTINATION and second.target in belief.candidates.index:
+                cases.append(second)
+    return cases
 
 
 class Cases:
@@ -43,20 +55,20 @@ class Cases:
         self.trials, self.settings = trials, settings
         self.beliefs = [belief_of(trial, settings) for trial in trials]
         for trial, belief in zip(trials, self.beliefs, strict=True):
-            if trial.target not in belief.stage.index:
+            if trial.target not in belief.candidates.index:
                 raise BadInput(
                     f"{trial.place}: the target '{trial.target}' is ignored. Change objects.ignore."
                 )
-        self.counts = np.array([len(belief.stage.ids) for belief in self.beliefs])
+        self.counts = np.array([len(belief.candidates.ids) for belief in self.beliefs])
         self.listed: Mask = np.arange(self.counts.max()) < self.counts[:, None]
         self.targets = np.array(
             [
-                each.stage.index[trial.target]
+                each.candidates.index[trial.target]
                 for trial, each in zip(trials, self.beliefs, strict=True)
             ]
         )
         self.existence = np.log(
-            self.padded([belief.stage.existence for belief in self.beliefs], 1.0)
+            self.padded([belief.candidates.existence for belief in self.beliefs], 1.0)
         )
         groups = [trial.group for trial in trials]
         self.folds = _folds(groups)
@@ -71,8 +83,8 @@ class Cases:
     @property
     def fixed_ids(self) -> Sequence[str]:
         """The hypotheses, if every trial has the same."""
-        ids = self.beliefs[0].stage.ids
-        return ids if all(belief.stage.ids == ids for belief in self.beliefs) else ()
+        ids = self.beliefs[0].candidates.ids
+        return ids if all(belief.candidates.ids == ids for belief in self.beliefs) else ()
 
     def padded(self, blocks: Sequence[Array], fill: float, axis: int = 0) -> Array:
         """Stacks blocks whose `axis` runs over hypotheses. With axis 1, their rows are joined."""

@@ -9,15 +9,16 @@ import numpy as np
 
 from fusion_nodes.arrays import Array
 from fusion_nodes.files.text import FilePath
+from fusion_nodes.files.trial import Trial
 from fusion_nodes.files.trials import read_trials, source_kinds
 from fusion_nodes.intent.fusion import fuse
-from fusion_nodes.intent.trial import Trial
+from fusion_nodes.intent.settings import Settings
 from fusion_nodes.learn.baselines import baselines
 from fusion_nodes.learn.cases import Cases, belief_of, labelled
 from fusion_nodes.learn.fit import Fitted, Fitter
 from fusion_nodes.learn.metrics import Estimate, Predictions
-from fusion_nodes.settings.intent import Settings
-from fusion_nodes.settings.parameters import Parameters, build_settings
+from fusion_nodes.loading import build_settings
+from fusion_nodes.settings.parameters import Parameters
 
 
 @dataclass
@@ -60,7 +61,7 @@ def compare_fusion(
 
     def scored(kind: str, name: str, chances: Array, order_effect: float = 0.0) -> Method:
         best, every = chances.argmax(axis=1), np.arange(len(held))
-        chosen = [belief.stage.ids[at] for belief, at in zip(held.beliefs, best, strict=True)]
+        chosen = [belief.candidates.ids[at] for belief, at in zip(held.beliefs, best, strict=True)]
         meant = [trial.target for trial in held.trials]
         predictions = Predictions(chosen, meant, chances[every, best], chances[every, held.targets])
         return Method(kind, name, predictions, predictions.estimates(groups), order_effect)
@@ -90,11 +91,14 @@ def _run(cases: Cases, settings: Settings) -> tuple[Array, float]:
     rows, effect = [], 0.0
     for trial in cases.trials:
         belief = belief_of(trial, settings)
-        posterior, stage = belief.posterior(0.0), belief.stage
+        posterior, candidates = belief.posterior(0.0), belief.candidates
         rows.append(posterior.probabilities)
         if any(cue.theta for cue in posterior.cues):
             backwards = fuse(
-                settings, posterior.cues[::-1], stage.existence * stage.prior, stage.ids
+                settings,
+                posterior.cues[::-1],
+                candidates.existence * candidates.prior,
+                candidates.ids,
             )
             effect += np.abs(backwards.probabilities - posterior.probabilities).sum() / 2
     return cases.padded(rows, 0.0), effect / len(rows)

@@ -9,20 +9,22 @@ from typing import Any
 import numpy as np
 
 from fusion_nodes.errors import BadInput
+from fusion_nodes.files.trial import Trial
 from fusion_nodes.files.trials import source_kinds
-from fusion_nodes.intent import policy
-from fusion_nodes.intent.trial import Trial
+from fusion_nodes.intent import doubts
+from fusion_nodes.intent.settings import Settings
 from fusion_nodes.learn import thresholds
-from fusion_nodes.learn.cases import Cases, labelled
+from fusion_nodes.learn.cases import Cases, DestinationTrial, labelled
 from fusion_nodes.learn.logit import Weights
 from fusion_nodes.learn.meanings import learn_meanings
 from fusion_nodes.learn.pool import Pool, clearly_lower
 from fusion_nodes.learn.rule_choice import RuleTuner, Tuned, tune_povm
+from fusion_nodes.learn.sides import learn_sides
 from fusion_nodes.learn.tables import tables_of
 from fusion_nodes.learn.terms import terms_of
-from fusion_nodes.settings.intent import Settings
+from fusion_nodes.loading import build_settings
 from fusion_nodes.settings.model import Model
-from fusion_nodes.settings.parameters import Parameters, build_settings
+from fusion_nodes.settings.parameters import Parameters
 
 ENOUGH = 50  # trials; with fewer, only scalars move, and only a little
 USUAL_RATE = 0.05
@@ -54,14 +56,13 @@ class Fitter:
         self._report, self._base = report, _starting_values(trials, given)
         self.unfitted = Fitted(dict(self._base), Model())
         settings = self.unfitted.settings
+        trials = [each for each in trials if not isinstance(each, DestinationTrial)]
         kept = labelled(trials, settings)
-        if len(kept) < len(trials):
-            self.notes.append(
-                f"{len(trials) - len(kept)} trials have no target, and were left out."
-            )
+        if unlabelled := sum(not each.target for each in trials):
+            self.notes.append(f"{unlabelled} trials have no target, and were left out.")
         self._enough = len(kept) >= ENOUGH
         if self._enough:
-            self._base |= learn_meanings(kept, settings)
+            self._base |= learn_meanings(kept, settings) | learn_sides(kept, settings)
         else:
             self.notes.append(
                 f"{len(kept)} trials are too few to learn much from, so the settings stay near "
@@ -186,11 +187,13 @@ class Fitter:
         return Fitted(fitted.values | limits, fitted.model)
 
     def _note_unread_requests(self) -> None:
-        spoken = [belief for belief in self.cases.beliefs if belief.utterances]
-        if (read := sum(map(policy.is_request, spoken))) < len(spoken) / 2:
+        spoken = [each.situation for each in self.cases.beliefs if each.heard]
+        if (read := sum(doubts.share(each, doubts.wants) > 0.5 for each in spoken)) < len(
+            spoken
+        ) / 2:
             self.notes.append(
                 f"Only {read} of {len(spoken)} utterances are read as requests. "
-                "Add this language's words to words.request, or trigger requests."
+                "Add this language's words to words.meanings, or trigger requests."
             )
 
 

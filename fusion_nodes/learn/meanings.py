@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from fusion_nodes.cues.lexicon import lexicon_of
-from fusion_nodes.cues.vocabulary import FIRM_SHARE, vocabulary_of
 from fusion_nodes.events import Speech
-from fusion_nodes.intent.trial import Trial
+from fusion_nodes.files.trial import Trial
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.language.appearance import FIRM_SHARE
+from fusion_nodes.language.command import Act
+from fusion_nodes.language.text import words_of
 from fusion_nodes.settings.declare import named_values
-from fusion_nodes.settings.intent import Settings
 
 _MIN_COUNT = 5
 _PRECISION = 0.85
@@ -29,23 +30,17 @@ def learn_meanings(trials: Sequence[Trial], settings: Settings) -> dict[str, Any
         )
         for trial in trials
     ]
-    said = [(trial, texts) for trial, texts in said if texts]
-    labels = sorted(
-        {label for trial, _ in said for each in trial.objects for label in each.labels or [each.id]}
-    )
-    vocabulary = vocabulary_of([dict.fromkeys(labels, 1.0)], settings.synonyms)
-    lexicon = lexicon_of(settings.words, settings.verbs)
-    examples = [
-        (
-            {
-                token.values[0]
-                for token in lexicon.tag(" ".join(texts), vocabulary)
-                if token.role == "unknown"
-            },
-            _labels(trial),
-        )
-        for trial, texts in said
-    ]
+    said = [(trial, texts) for trial, texts in said if texts and not trial.destination]
+    labels = {
+        label for trial, _ in said for each in trial.objects for label in each.labels or [each.id]
+    }
+    phrases = settings.words.phrases(settings.verbs)
+    own = [*phrases.address, *phrases.wake, *settings.synonyms]
+    own += [each for _, listed in phrases.actions + phrases.meanings for each in listed]
+    known = set(words_of(" ".join([*labels, *own])))
+    grammar = _read_as_english([texts[0] for _, texts in said], settings)
+    known |= grammar
+    examples = [(set(words_of(" ".join(texts))) - known, _labels(trial)) for trial, texts in said]
     overall = Counter(label for _, own in examples for label in own)
     with_word: dict[str, list[tuple[set[str], set[str]]]] = defaultdict(list)
     for example in examples:
@@ -72,7 +67,8 @@ def learn_meanings(trials: Sequence[Trial], settings: Settings) -> dict[str, Any
     filler = [
         word
         for word in neutral
-        if sum(agrees(*each) for each in with_word[word]) >= _PRECISION * len(with_word[word])
+        if not grammar
+        and sum(agrees(*each) for each in with_word[word]) >= _PRECISION * len(with_word[word])
     ]
     synonyms = named_values(settings.synonyms)
     for word, label in meanings.items():
@@ -83,6 +79,17 @@ def learn_meanings(trials: Sequence[Trial], settings: Settings) -> dict[str, Any
         else {}
     )
     return values | ({"words.filler": [*settings.words.filler, *filler]} if filler else {})
+
+
+def _read_as_english(texts: Sequence[str], settings: Settings) -> set[str]:
+    """The words that name nothing, if most of the texts are read as they stand."""
+    commands = [next(iter(settings.read(text)), None) for text in texts]
+    read = sum(each is not None and each.act is Act.REQUEST for each in commands)
+    if 2 * read < len(texts):
+        return set()
+    targets = [step.target for each in commands if each for step in each.steps if step.target]
+    names = {word for each in targets for word in each.name + each.qualities}
+    return set(words_of(" ".join(texts))) - names
 
 
 def _labels(trial: Trial) -> set[str]:

@@ -48,12 +48,12 @@ class Table:
 
 def tables_of(cases: Cases, terms: Sequence[Term]) -> list[Table]:
     tables = []
-    if ids := _common([belief.stage.ids for belief in cases.beliefs], _MAX_COLUMNS):
+    if ids := _common([belief.candidates.ids for belief in cases.beliefs], _MAX_COLUMNS):
         index = {name: at for at, name in enumerate(ids)}
         cells = [
             (trial * cases.listed.shape[1] + at, trial * len(ids) + index[name])
             for trial, belief in enumerate(cases.beliefs)
-            for at, name in enumerate(belief.stage.ids)
+            for at, name in enumerate(belief.candidates.ids)
             if name in index
         ]
         is_id = sparse.csr_array(
@@ -82,18 +82,27 @@ def _common(collections: Sequence[Any], limit: int) -> list[str]:
 
 def _words(cases: Cases, term: SpeechTerm) -> Table | None:
     texts = [
-        text_features((each.text, each.weight) for each in own.alternatives) if own else {}
-        for own in term.utterances
+        text_features(zip(own.texts, own.weights, strict=True)) if own and belief.is_alone else {}
+        for own, belief in zip(term.heard, cases.beliefs, strict=True)
     ]
     pieces = _common(texts, _MAX_ROWS)
     if not pieces:
         return None
     labels = _common(
-        [sorted({label for own in each.stage.labels for label in own}) for each in cases.beliefs],
+        [
+            sorted({label for own in each.candidates.labels for label in own})
+            for each in cases.beliefs
+        ],
         _MAX_COLUMNS,
     )
     blocks = [
-        object_features(each.stage.labels, labels, each.stage.positions, each.viewpoint)
+        object_features(
+            each.candidates.labels,
+            labels,
+            each.candidates.positions,
+            each.situation.viewpoint,
+            each.candidates.frame,
+        )
         for each in cases.beliefs
     ]
     features = cases.padded(blocks, 0.0)

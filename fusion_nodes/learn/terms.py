@@ -1,4 +1,4 @@
-"""Each source's log-likelihoods over all trials at once, computed by the engine's own functions."""
+"""Each source's log-likelihoods over all trials at once, by the engine's own cue models."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,14 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from fusion_nodes.arrays import TINY, Array, normalise
-from fusion_nodes.intent.learned import TRACE
-from fusion_nodes.intent.streams import (
-    likelihoods_of,
-    ray_cosines,
-    ray_geometry,
-    ray_shares,
-    tempered,
-)
+from fusion_nodes.cues.evidence import TRACE
+from fusion_nodes.cues.model import likelihoods_of
+from fusion_nodes.cues.rays import ray_geometry
+from fusion_nodes.intent.belief import Belief
 from fusion_nodes.learn.cases import Cases
 from fusion_nodes.settings.model import KNOT_SPACING, Timing
 from fusion_nodes.settings.sources import (
@@ -74,8 +70,11 @@ class StreamTerm(Term):
     def __init__(self, name: str, cases: Cases, timing: Timing | None) -> None:
         super().__init__(name, cases)
         self.timing = timing
+        self._model: Any = cases.settings.stream_models[name]
         self.samples = [
-            belief.samples_of(name, timing) if self.usable(belief) else []
+            belief.situation.samples_of(name, timing)
+            if self.usable(belief) and (belief.is_alone or not timing)
+            else []
             for belief in cases.beliefs
         ]
         sizes = np.array([len(own) for own in self.samples])
@@ -84,23 +83,33 @@ class StreamTerm(Term):
             [min((each.time for each in own), default=np.inf) for own in self.samples]
         )
         if timing is None:
+            weights = np.concatenate(list(map(self._weights, self.samples, cases.beliefs)))
             self.mixing = sparse.csr_array(
-                (1 / sizes[self.owners], (self.owners, np.arange(sizes.sum()))),
+                (weights, (self.owners, np.arange(sizes.sum()))),
                 (len(cases), sizes.sum()),
             )
         else:
             blocks = [
-                timing.shares(np.array([each.time - belief.request.start for each in own]))
+                timing.shares(np.array([each.time - belief.situation.turn.start for each in own]))
                 for own, belief in zip(self.samples, cases.beliefs, strict=True)
             ]
             self.mixing = _block_diagonal(blocks)
 
-    def usable(self, belief: Any) -> bool:
+    def usable(self, belief: Belief) -> bool:
         return True
+
+    def model(self, source: Any) -> Any:
+        return replace(self._model, source=source)
+
+    def _weights(self, samples: list[Any], belief: Belief) -> Array:
+        if belief.window and samples:
+            emphasis = belief.window.emphasis(samples, self.source)
+            return emphasis / (emphasis.sum() + TINY)
+        return np.full(len(samples), 1 / (len(samples) or 1))
 
     def each_trial(self) -> list[tuple[list[Any], Any]]:
         return [
-            (own, belief.stage)
+            (own, belief.candidates)
             for own, belief in zip(self.samples, self.cases.beliefs, strict=True)
             if own
         ]
@@ -122,25 +131,27 @@ class RayTerm(StreamTerm):
         super().__init__(name, cases, timing)
         self._cosines: tuple[Any, Any] = None, None
         if len(self.owners):
-            geometry = [ray_geometry(own, stage) for own, stage in self.each_trial()]
+            geometry = [ray_geometry(own, things) for own, things in self.each_trial()]
             self._directions = np.concatenate([directions for directions, _ in geometry])
             self._offsets = cases.padded([offsets for _, offsets in geometry], np.nan, axis=1)
-            self._radii = cases.padded([belief.stage.radii for belief in cases.beliefs], 0.0)[
+            self._radii = cases.padded([belief.candidates.radii for belief in cases.beliefs], 0.0)[
                 self.owners
             ]
             if not self._directions[:, 2].any():
                 self.scalars = self.scalars[:-2]
 
-    def usable(self, belief: Any) -> bool:
-        return belief.stage.has_positions
+    def usable(self, belief: Belief) -> bool:
+        return belief.candidates.has_positions
 
     def shares(self, source: RaySource) -> Array:
         if self._cosines[0] != source.correction:  # most settings leave the angles alone
             self._cosines = (
                 source.correction,
-                ray_cosines(self._directions, self._offsets, self._radii, source),
+                self.model(source).cosines(self._directions, self._offsets, self._radii),
             )
-        return ray_shares(self._cosines[1], source, self.cases.counts[self.owners, None])[0]
+        return self.model(source).shares_at(self._cosines[1], self.cases.counts[self.owners, None])[
+            0
+        ]
 
 
 class ScoresTerm(StreamTerm):
@@ -148,7 +159,7 @@ class ScoresTerm(StreamTerm):
 
     def __init__(self, name: str, cases: Cases, timing: Timing | None) -> None:
         super().__init__(name, cases, timing)
-        rows = [(each, stage.index) for own, stage in self.each_trial() for each in own]
+        rows = [(each, things.index) for own, things in self.each_trial() for each in own]
         width, spare = max((len(each.ids) for each, _ in rows), default=1), cases.listed.shape[1]
         absent = 0.0 if self.source.scale == "probability" else -1e9
         self._scores = np.array(
@@ -163,7 +174,7 @@ class ScoresTerm(StreamTerm):
 
     def shares(self, source: ScoresSource) -> Array:
         named = np.zeros((len(self._scores), self.cases.listed.shape[1] + 1))
-        np.put_along_axis(named, self._columns, tempered(self._scores, source), axis=1)
+        np.put_along_axis(named, self._columns, self.model(source).tempered(self._scores), axis=1)
         return named[:, :-1]
 
     def reported(self) -> Array:
@@ -174,22 +185,21 @@ class ScoresTerm(StreamTerm):
 class SpeechTerm(Term):
     def __init__(self, name: str, cases: Cases) -> None:
         super().__init__(name, cases)
-        self.utterances = [
-            next((each for each in belief.utterances if each.name == name), None)
-            for belief in cases.beliefs
-        ]
+        self.heard = [belief.heard.get(name) for belief in cases.beliefs]
         heard = [
-            (at, each) for at, own in enumerate(self.utterances) if own for each in own.alternatives
+            (at, weight, match.weights)
+            for at, own in enumerate(self.heard)
+            if own
+            for weight, match in zip(own.weights, own.matches, strict=True)
         ]
-        self.owners = np.array([at for at, _ in heard], int)
-        self.onsets = np.array([own.evidence.onset if own else np.inf for own in self.utterances])
-        self._weights = np.array([each.weight for _, each in heard])
+        self.owners = np.array([at for at, _, _ in heard], int)
+        self.onsets = np.array([own.start if own else np.inf for own in self.heard])
+        self._weights = np.array([weight for _, weight, _ in heard])
         if heard:
+            counts = cases.counts
             fits = [
-                np.zeros(cases.counts[at])
-                if each.fit.weights is None
-                else normalise(each.fit.weights + TINY)
-                for at, each in heard
+                np.zeros(counts[at]) if fit is None else normalise(fit[: counts[at]] + TINY)
+                for at, _, fit in heard
             ]
             self._fits = cases.padded(fits, 0.0)
         if self.source.scale != "probability" and len(heard) > self.present.sum():
@@ -211,6 +221,7 @@ class SpeechTerm(Term):
 def terms_of(cases: Cases, with_timing: bool) -> list[Term]:
     """One for each source that says anything about the targets."""
     terms: list[Term] = []
+    with_timing &= 2 * sum(each.is_alone for each in cases.beliefs) > len(cases)
     for name, source in cases.settings.of_kind(CueSource).items():
         if not source.reliability:
             continue
@@ -233,8 +244,8 @@ def _usual_timing(name: str, cases: Cases) -> Timing | None:
     source = cases.settings.of_kind(StreamSource)[name]
     covered, usual, streams = np.zeros(2 * reach + 1), np.zeros(2 * reach + 1), 0
     for belief in cases.beliefs:
-        request = belief.request
-        if request.parts and (samples := belief.samples_of(name, widest)):
+        request = belief.situation.turn
+        if request.segments and (samples := belief.situation.samples_of(name, widest)):
             near = {round((each.time - request.start) / KNOT_SPACING) + reach for each in samples}
             covered[[knot for knot in near if 0 <= knot <= 2 * reach]] += 1
             usual += (widest.lags >= -source.before) & (

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fusion_nodes.arrays import Array
-from fusion_nodes.intent import policy
-from fusion_nodes.intent.results import Kind
-from fusion_nodes.intent.trial import Trial
-from fusion_nodes.learn.cases import belief_of
-from fusion_nodes.settings.intent import Settings
+from fusion_nodes.files.trial import Trial
+from fusion_nodes.intent.plan import DESTINATION, TARGET
+from fusion_nodes.intent.resolve import Recording
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.learn.cases import DestinationTrial
 
 _MARGIN = 1.64  # standard errors, so that the rate holds for other people too
 
@@ -21,23 +21,14 @@ def outcomes(runs: Iterable[tuple[Trial, Settings]]) -> Array:
     """Rows of: the highest threshold that commits, whether rightly, and the target's ratio."""
     rows = []
     for trial, settings in runs:
-        belief = belief_of(trial, settings)
-        now = belief.request.end
-        posterior = belief.posterior(now)
-        decision = policy.decide(belief, posterior, now)
-        best, chances = int(posterior.probabilities.argmax()), posterior.probabilities
-        level = (
-            min(posterior.confidence, belief.plain_confidences[best])
-            if decision.kind == Kind.COMMIT
-            else 0.0
+        planner = Recording.of(trial, settings).planner()
+        belief = planner.belief_about(
+            DESTINATION if isinstance(trial, DestinationTrial) else TARGET
         )
-        rows.append(
-            (
-                level,
-                posterior.best == trial.target,
-                chances[belief.stage.index[trial.target]] / chances[best],
-            )
-        )
+        plan, chances = planner.draft, belief.posterior(0.0).probabilities
+        level = 0.0 if plan.unsettled else min(each.level for each in plan.verdicts.values())
+        meant = belief.candidates.index[trial.target]
+        rows.append((level, chances.argmax() == meant, chances[meant] / chances.max()))
     return np.array(rows)
 
 

@@ -6,16 +6,28 @@ from typing import Any
 from fusion_nodes.intent.results import Decision, Kind
 
 _USUAL_PRIORITY, _TOP_PRIORITY = 128, 255
-_CONSTANTS = {"bring": "BRING_OBJECT", "pick_up": "GRAB_OBJECT", "stop": "STOP_ACTIVITY"}
+_CONSTANTS = {
+    "bring": "BRING_OBJECT",
+    "pick_up": "GRAB_OBJECT",
+    "put": "PLACE_OBJECT",
+    "go_to": "MOVE_TO",
+    "stop": "STOP_ACTIVITY",
+}
 
 
 def hri_intent(intent_type: Any, decision: Decision) -> Any:
     """The constants come from the installed type, because their values differ between releases."""
     constant = _CONSTANTS.get(decision.action)
-    data = {"object": decision.target} if decision.target else {}
     source = decision.person or intent_type.UNKNOWN_AGENT
+    goes = decision.action == "go_to"
+    data = {"object": decision.target} if decision.target and not goes else {}
+    spot = decision.position if goes else decision.destination_position
+    place = decision.destination or (decision.target if goes else "")
+    place = place or (" ".join(f"{each:.3f}" for each in spot) if spot else "")
     if decision.action == "bring":
-        data["recipient"] = source
+        data["recipient"] = place or source
+    elif place:
+        data["goal"] = place
     return intent_type(
         intent=getattr(intent_type, constant)
         if constant

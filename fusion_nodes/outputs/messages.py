@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fusion_nodes.arrays import entropy
-from fusion_nodes.events import Event, Ray, Scene, Speech, Vector
+from fusion_nodes.events import Event, Quaternion, Ray, Scene, Speech, Vector
 from fusion_nodes.intent.results import Decision, Posterior
 
 _ORIGIN = (0.0, 0.0, 0.0)
@@ -30,10 +30,13 @@ class Messages:
         x, y, z = map(float, vector)
         return self.type_of(name)(x=x, y=y, z=z)
 
-    def pose(self, position: Vector | None) -> Any:
-        upright = self.type_of("geometry_msgs/Quaternion")(w=1.0)
-        point = self.vector(position or _ORIGIN)
-        return self.type_of("geometry_msgs/Pose")(position=point, orientation=upright)
+    def quaternion(self, orientation: Quaternion | None) -> Any:
+        x, y, z, w = map(float, orientation or (0, 0, 0, 1))
+        return self.type_of("geometry_msgs/Quaternion")(x=x, y=y, z=z, w=w)
+
+    def pose(self, position: Vector | None, orientation: Quaternion | None = None) -> Any:
+        point, turn = self.vector(position or _ORIGIN), self.quaternion(orientation)
+        return self.type_of("geometry_msgs/Pose")(position=point, orientation=turn)
 
     def posterior(self, posterior: Posterior) -> Any:
         cues = [
@@ -62,6 +65,7 @@ class Messages:
             cues=cues,
             actions=list(posterior.actions),
             action_probabilities=list(posterior.action_probabilities),
+            slot=posterior.slot,
         )
 
     def decision(self, decision: Decision) -> Any:
@@ -73,7 +77,7 @@ class Messages:
             kind=int(decision.kind),
             action=decision.action,
             target=decision.target,
-            target_pose=self.pose(decision.position),
+            target_pose=self.pose(decision.position, decision.orientation),
             has_pose=decision.position is not None,
             candidates=list(decision.candidates),
             confidence=float(decision.confidence),
@@ -83,10 +87,20 @@ class Messages:
             reason_code=decision.reason_code,
             reason=decision.reason,
             transcript=decision.transcript,
+            destination=decision.destination,
+            destination_pose=self.pose(decision.destination_position),
+            has_destination_pose=decision.destination_position is not None,
+            target_label=decision.target_label,
+            target_size=float(decision.target_size),
+            step=decision.step,
+            steps=decision.steps,
         )
 
     def target(self, decision: Decision) -> Any:
-        header, pose = self.header(decision.time, decision.frame), self.pose(decision.position)
+        header, pose = (
+            self.header(decision.time, decision.frame),
+            self.pose(decision.position, decision.orientation),
+        )
         return self.type_of("geometry_msgs/PoseStamped")(header=header, pose=pose)
 
     def event(self, event: Event) -> Any:
@@ -99,6 +113,7 @@ class Messages:
                     position=self.vector(each.position or _ORIGIN),
                     has_position=each.position is not None,
                     size=float(each.size),
+                    orientation=self.quaternion(each.orientation),
                 )
                 for each in event.objects
             ]
@@ -120,6 +135,8 @@ class Messages:
                 transcripts=list(event.transcripts),
                 scores=scores,
                 duration=float(event.duration),
+                word_starts=list(map(float, event.word_starts)),
+                word_ends=list(map(float, event.word_ends)),
             )
         return self.type_of("fusion_msgs/Scores")(
             header=header, person=event.person, ids=list(event.ids), scores=scores

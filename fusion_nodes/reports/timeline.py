@@ -8,6 +8,7 @@ import numpy as np
 
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.reports.page import Page
+from fusion_nodes.view.text import deed_of, printable
 
 _MOST_CHARTS, _MOST_ROWS, _MOST_CURVES = 40, 5000, 5
 _BEFORE, _LONGEST, _STEP = 2.0, 30.0, 0.06  # s
@@ -30,11 +31,15 @@ class Timeline:
         self._last: Posterior | None = None
         self._start: float | None = None
         self._rows: list[list[Any]] = []
-        self._stories: list[tuple[Decision, Posterior, list[_Moment]]] = []
+        self._place: Posterior | None = None  # the last that was about a destination
+        self._stories: list[tuple[Decision, Posterior, list[_Moment], Posterior | None]] = []
         self._decisions = 0
 
     def add(self, result: Result) -> None:
         self._start = result.time if self._start is None else self._start
+        if isinstance(result, Posterior) and result.slot == "destination":
+            self._place = result
+            return
         if isinstance(result, Posterior):
             self._last, recent = result, self._recent
             if not (
@@ -52,6 +57,7 @@ class Timeline:
                     result.person,
                     result.transcript,
                     result.kind.name,
+                    deed_of(result),
                     result.reason,
                 ]
             )
@@ -60,7 +66,9 @@ class Timeline:
             moments = [
                 each for each in self._recent if each.time >= since and each.person == result.person
             ]
-            self._stories.append((result, self._last, [*moments, _moment(self._last)]))
+            place = self._place if self._place and result.follows(self._place) else None
+            self._stories.append((result, self._last, [*moments, _moment(self._last)], place))
+        self._place = None
 
     def html(self) -> str:
         page = Page("Why did it do that?")
@@ -68,22 +76,26 @@ class Timeline:
             f"{self._decisions} decisions. "
             f"The first {len(self._stories)} that rest on a posterior are drawn below."
         )
-        page.table(["s", "person", "heard", "decision", "reason"], self._rows)
+        page.table(["s", "person", "heard", "decision", "deed", "reason"], self._rows)
         for story in self._stories:
             self._tell(page, *story)
         return page.html()
 
     def _tell(
-        self, page: Page, decision: Decision, posterior: Posterior, moments: list[_Moment]
+        self,
+        page: Page,
+        decision: Decision,
+        posterior: Posterior,
+        moments: list[_Moment],
+        place: Posterior | None,
     ) -> None:
         start = self._start or 0.0
         page.heading(
             f'{decision.time - start:.1f} s: {decision.kind.name} after "{decision.transcript}"'
         )
         page.paragraph(decision.reason)
-        ranked = np.argsort(-posterior.probabilities, kind="stable")[:_MOST_CURVES].tolist()
-        colours = {posterior.ids[at]: f"C{rank}" for rank, at in enumerate(ranked)}
-        times, request = np.array([each.time for each in moments]) - start, posterior.request
+        colours = {posterior.ids[at]: f"C{rank}" for rank, at in enumerate(_likeliest(posterior))}
+        times, request = np.array([each.time for each in moments]) - start, posterior.turn
         lanes = sorted({source for each in moments for source in each.aims})
         with page.chart(10, 2.6 + 0.2 * len(lanes)) as figure:
             beliefs, cues = figure.subplots(2, sharex=True, height_ratios=[8, 1 + len(lanes)])
@@ -92,7 +104,7 @@ class Timeline:
                     times,
                     [each.chances.get(name, 0) for each in moments],
                     color=colour,
-                    label=f" {name}",
+                    label=f" {printable(name)}",
                 )
             beliefs.plot(
                 times,
@@ -104,13 +116,13 @@ class Timeline:
             beliefs.axvspan(
                 request.start - start, request.end - start, color="#ddd", label="the request"
             )
-            for part in request.parts:
+            for part in request.segments:
                 beliefs.axvline(
                     part.arrival - start,
                     color="#555",
                     linestyle="--",
                     linewidth=1,
-                    label="its words arrive" if part is request.parts[0] else None,
+                    label="its words arrive" if part is request.segments[0] else None,
                 )
             beliefs.axvline(
                 decision.time - start,
@@ -138,17 +150,26 @@ class Timeline:
                 ylim=(-0.7, len(lanes) - 0.3),
             )
             figure.legend(loc="outside right upper")
-        rows = [
-            [cue.source, *(f"{cue.likelihood[at]:.2f}" for at in ranked)] for cue in posterior.cues
-        ]
-        fused = ["fused", *(f"{posterior.probabilities[at]:.2f}" for at in ranked)]
-        page.table(["cue", *colours], [*rows, fused], marked=len(rows))
+        for each in filter(None, (posterior, place)):
+            _table(page, each)
+
+
+def _likeliest(posterior: Posterior) -> list[int]:
+    return np.argsort(-posterior.probabilities, kind="stable")[:_MOST_CURVES].tolist()
+
+
+def _table(page: Page, posterior: Posterior) -> None:
+    ranked = _likeliest(posterior)
+    rows = [[cue.source, *(f"{cue.likelihood[at]:.2f}" for at in ranked)] for cue in posterior.cues]
+    fused = ["fused", *(f"{posterior.probabilities[at]:.2f}" for at in ranked)]
+    names = (posterior.ids[at] for at in ranked)
+    page.table([posterior.slot, *names], [*rows, fused], marked=len(rows))
 
 
 def _moment(posterior: Posterior) -> _Moment:
     chances = posterior.probabilities * (1 - posterior.unknown)
     aims = {}
-    for cue in () if posterior.request.parts else posterior.cues:  # those are of the past
+    for cue in () if posterior.turn.segments else posterior.cues:  # those are of the past
         if not cue.text and cue.source.isidentifier():
             best = int(cue.likelihood.argmax())
             aims[cue.source] = posterior.ids[best] if cue.supports(best) else ""

@@ -7,13 +7,13 @@ from time import monotonic
 from rclpy.parameter import Parameter
 from rclpy.qos import QoSCompatibility, qos_check_compatible
 
-from fusion_nodes.intent.checkup import Checkup, single_topics
+from fusion_nodes.inputs.checkup import Checkup, single_topics
+from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.engine import Engine
-from fusion_nodes.intent.intake import Intake
+from fusion_nodes.intent.settings import Settings
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.runtime import SteppedNode, checked_namespace, ros
-from fusion_nodes.settings.intent import Settings
 
 _DISCOVERY = 3.0  # s
 

@@ -18,11 +18,12 @@ from fusion_nodes.ros.runtime import message_type
 _Time = namedtuple("_Time", "sec nanosec")
 _Header = namedtuple("_Header", "stamp frame_id")
 _Vector = namedtuple("_Vector", "x y z")
-_Object = namedtuple("_Object", "id labels scores position has_position size")
+_Object = namedtuple("_Object", "id labels scores position has_position size orientation")
+_Quaternion = namedtuple("_Quaternion", "x y z w")
 _Scene = namedtuple("_Scene", "header objects")
 
 _LITTLE_ENDIAN_CDR = b"\x00\x01"
-_STAMP, _COUNT, _PLACE = (struct.Struct(each).unpack_from for each in ("<iI", "<I", "<3d?7xd"))
+_STAMP, _COUNT, _PLACE = (struct.Struct(each).unpack_from for each in ("<iI", "<I", "<3d?7x5d"))
 _make = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
@@ -68,8 +69,9 @@ def _scene(data: bytes) -> Any:
                     _make(_Vector, place[:3]),
                     place[3],
                     place[4],
+                    _make(_Quaternion, place[5:]),
                 ),
             )
         )
-        at += 40
+        at += 72
     return _Scene(_Header(_Time(*_STAMP(data)), frame), objects)

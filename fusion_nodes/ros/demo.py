@@ -16,6 +16,12 @@ from fusion_nodes.ros.viewer import watch
 from fusion_nodes.rules import RULES
 from fusion_nodes.sim import CONFIGS
 
+_WHOLE_TASKS = (
+    "intent:actions:=[bring,pick_up,point_at,put]",
+    "sim:puts_every:=3",
+    "sim:corrects_every:=4",
+)
+
 
 def main(running: Callable[[], bool]) -> None:
     options = _options()
@@ -32,6 +38,8 @@ def main(running: Callable[[], bool]) -> None:
         "-p",
         f"sim:seed:={options.seed}",
     ]
+    for setting in _WHOLE_TASKS:
+        shared += ["-p", setting]
     for name in extras:
         shared += [
             "--params-file",

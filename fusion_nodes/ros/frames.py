@@ -11,7 +11,7 @@ from tf2_msgs.msg import TFMessage
 from tf2_ros import Buffer, TransformException
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.inputs.base import seconds
+from fusion_nodes.events import seconds
 from fusion_nodes.inputs.transform import Transform, xyz
 
 _BACKLOG = 2000  # messages

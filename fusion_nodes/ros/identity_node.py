@@ -12,7 +12,7 @@ import numpy as np
 
 from fusion_msgs.srv import Enrol, Feedback
 from fusion_nodes.errors import BadInput
-from fusion_nodes.events import Scores
+from fusion_nodes.events import Scores, seconds
 from fusion_nodes.identity.calibration import read_calibration
 from fusion_nodes.identity.engine import IdentityEngine
 from fusion_nodes.identity.gallery import Gallery, Record, editing, read_gallery
@@ -22,7 +22,6 @@ from fusion_nodes.identity.settings import (
     IdentitySettings,
     build_identity_settings,
 )
-from fusion_nodes.inputs.base import seconds
 from fusion_nodes.inputs.features import MAX_VALUES
 from fusion_nodes.inputs.health import Health
 from fusion_nodes.outputs.identity import forensic_report, identity_posterior

@@ -7,9 +7,11 @@ from typing import Any
 from std_srvs.srv import Trigger
 
 from fusion_nodes.errors import BadInput
+from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.engine import Engine
-from fusion_nodes.intent.intake import Intake
 from fusion_nodes.intent.results import Decision, Kind, Posterior
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.loading import build_settings
 from fusion_nodes.outputs.hri_intent import hri_intent
 from fusion_nodes.outputs.markers import markers
 from fusion_nodes.ros.bus import NodeBus
@@ -17,8 +19,7 @@ from fusion_nodes.ros.diagnostics import Diagnostics, Watched
 from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.parameters import LiveSettings
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
-from fusion_nodes.settings.intent import Settings
-from fusion_nodes.settings.parameters import Parameters, build_settings
+from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.view.text import printable
 
 _MARKER_PERIOD = 0.1  # s
@@ -53,6 +54,8 @@ class IntentNode(SteppedNode):
             )
             for name, each in self._intake.inputs.items()
         }
+        outcomes = self._intake.outcome_health
+        watched["intent/outcome"] = Watched("intent/outcome", "fusion_msgs/Outcome", outcomes, True)
         self._diagnostics = Diagnostics(
             self, bus.shed, watched, self.settings.complaints, self._people_status
         )
@@ -65,7 +68,8 @@ class IntentNode(SteppedNode):
                 self._publish_decision(result)
             else:
                 self._posteriors.publish(MESSAGES.posterior(result))
-        if results and not 0 < self._next_markers - now <= _MARKER_PERIOD:
+        decided = any(isinstance(each, Decision) for each in results)
+        if decided or (results and not 0 < self._next_markers - now <= _MARKER_PERIOD):
             self._next_markers = now + _MARKER_PERIOD
             self._publish_markers([each for each in results if isinstance(each, Posterior)])
         self._diagnostics.step(now)

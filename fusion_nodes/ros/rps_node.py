@@ -9,7 +9,7 @@ from rclpy.qos import qos_profile_sensor_data
 from std_srvs.srv import SetBool
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.inputs.base import seconds
+from fusion_nodes.events import seconds
 from fusion_nodes.inputs.features import feature_type
 from fusion_nodes.inputs.health import Health
 from fusion_nodes.ros.bus import NodeBus

@@ -91,7 +91,8 @@ class Panel(QWidget):
         self.rule, self.save = QComboBox(), QPushButton("Save parameters...")
         self.rule.addItems(list(RULES))
         self.notice, self._decision, self._health = QLabel(), QLabel(), QLabel()
-        for label in (self.notice, self._decision, self._health):
+        self._destination = QLabel()
+        for label in (self.notice, self._destination, self._decision, self._health):
             label.setTextFormat(Qt.TextFormat.PlainText)  # transcripts are not markup
             label.setWordWrap(True)
         self._decision.setStyleSheet("font-weight: bold")
@@ -101,6 +102,7 @@ class Panel(QWidget):
         controls.addWidget(self.notice, 1)
         layout.addLayout(controls)
         layout.addWidget(self._chart, 1)
+        layout.addWidget(self._destination)
         layout.addWidget(self._decision)
         layout.addWidget(self._health)
 
@@ -108,6 +110,7 @@ class Panel(QWidget):
         model, last = self._model, self._model.last_decision
         if model.posterior and not self.rule.view().isVisible():
             self.rule.setCurrentText(model.posterior.rule)
+        self._destination.setText(model.destination)
         self._decision.setText(f"{last.tag}: {last.text}" if last else "No decision yet.")
         self._health.setText(
             "\n".join(f"{each.name}: {each.figures} {each.problem}" for each in model.health)

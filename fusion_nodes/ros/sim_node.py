@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from fusion_nodes.inputs import input_type
-from fusion_nodes.intent.results import Decision, Kind
+from fusion_nodes.intent.results import Decision
 from fusion_nodes.ros.loop import spin
 from fusion_nodes.ros.parameters import LiveSettings
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros
-from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.settings.sources import USUAL_KINDS
+from fusion_nodes.sim.settings import SimSettings
 from fusion_nodes.sim.simulator import Simulator, topic_of
 from fusion_nodes.sim.table import head_angles
 
@@ -62,8 +62,7 @@ class SimNode(SteppedNode):
             )
 
     def _on_decision(self, message: Any) -> None:
-        if message.kind == Kind.CLARIFY:
-            self._simulator.be_asked(self.now())
+        self._simulator.hear(message, self.now())
 
 
 def main(running: Callable[[], bool]) -> None:

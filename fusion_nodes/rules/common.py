@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,14 @@ _HUGE = 1e300
 _TRACE = 1e-60
 
 
+class Classifiers(NamedTuple):
+    """The cues that a model has observables for, as they reported."""
+
+    probabilities: Array  # (C, K)
+    observables: Array  # (K, C, 3)
+    others: Array  # (K,), the product of the other cues' likelihoods
+
+
 @dataclass(frozen=True)
 class Cues:
     """The evidence for one fusion, in the order that it happened."""
@@ -22,7 +30,7 @@ class Cues:
     reliabilities: Array  # (..., C)
     thetas: Array  # (..., C)
     prior: Array  # (..., K)
-    observables: Array | None = None  # (K, C, 3), for the POVM rule
+    classifiers: Classifiers | None = None
 
     def discounted(self) -> Array:
         return discount(self.likelihoods, self.reliabilities[..., None])
@@ -33,7 +41,13 @@ class Cues:
         keep = lead * self.reliabilities > 1e-6
         if keep.all():
             return self
-        return Cues(self.likelihoods[keep], self.reliabilities[keep], self.thetas[keep], self.prior)
+        return Cues(
+            self.likelihoods[keep],
+            self.reliabilities[keep],
+            self.thetas[keep],
+            self.prior,
+            self.classifiers,
+        )
 
 
 # Gives the probabilities (..., K), and the ignorance that remains.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fusion_nodes.arrays import Array, normalise
+from fusion_nodes.rules import bayes
 from fusion_nodes.rules.common import Cues
 
 _NEWTON_STEPS = 12
@@ -48,5 +49,8 @@ def measure(bloch: Array) -> Array:
 
 
 def rule(cues: Cues) -> tuple[Array, float]:
-    assert cues.observables is not None
-    return povm_fusion(cues.likelihoods, cues.observables), 0.0
+    """It knows only the classifiers that it was fitted to. Any other cue joins by Bayes' rule."""
+    if cues.classifiers is None:
+        return bayes.rule(cues)
+    probabilities, observables, others = cues.classifiers
+    return normalise((povm_fusion(probabilities, observables) + 1e-12) * others), 0.0

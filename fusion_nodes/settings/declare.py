@@ -16,7 +16,7 @@ class Spec:
     text: str
     within: tuple[float, float] | None = None
     unit: str = ""
-    choices: tuple[str, ...] = ()
+    choices: Collection[str] = ()
     live: bool = True
     check: Callable[[Any], object] | None = None  # raises ValueError with the reason
 

@@ -5,10 +5,10 @@ from functools import cached_property
 from math import pi
 from typing import Any, ClassVar
 
-from fusion_nodes.cues.detector import SCORE_SCALES
 from fusion_nodes.settings.declare import setting
 
 NO_CORRECTION = (1, 1), (0, 0)
+SCORE_SCALES = ("probability", "logit")
 SPEECH_SCALES = ("probability", "log", "cost", "rank")
 
 
@@ -44,7 +44,7 @@ class SceneSource(Source):
             *("person", "human", "face", "hand", "table", "dining table", "desk", "chair"),
             *("couch", "sofa", "bench", "bed", "shelf", "cabinet", "floor", "wall"),
         ),
-        "Objects with these labels are not hypotheses, and a ray on one is on nothing.",
+        "Objects with these labels are landmarks and destinations, but never carried.",
     )
 
 
@@ -82,6 +82,11 @@ class SpeechSource(CueSource):
         0.2, "A request heard with less probability than this is confirmed first.", (0, 1)
     )
     gap: float = setting(0.6, "Segments closer than this are one request.", (0, 5), unit="s")
+    activity: str = setting(
+        "",
+        "A Bool topic that is true while anyone speaks. With it, silence ends a request's wait.",
+        live=False,
+    )
     max_age: float = setting(
         8.0,
         "A transcript that arrives later than this after it ended is dropped.",
@@ -106,6 +111,12 @@ class StreamSource(CueSource):
 class RaySource(StreamSource):
     kind = "ray"
 
+    role: str = setting(
+        "gaze",
+        "What the ray is. Pointing has its own defaults, and comes only now and then.",
+        choices=("gaze", "pointing"),
+        live=False,
+    )
     kappa: float = setting(
         400.0, "Concentration. The median error is 2 / sqrt(kappa) rad.", (0, 5000)
     )
@@ -162,6 +173,7 @@ USUAL_KINDS = {"objects": "scene", "speech": "speech", "gaze": "ray", "pointing"
 
 # Pointing is slower, rougher and more deliberate than gaze.
 POINTING = {
+    "role": "pointing",
     "reliability": 0.95,
     "before": 0.5,
     "after": 0.4,

@@ -6,8 +6,8 @@ from typing import Any
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.intent.engine import Engine
-from fusion_nodes.intent.results import Decision, Kind
-from fusion_nodes.settings.sim import SimSettings
+from fusion_nodes.intent.results import Decision
+from fusion_nodes.sim.settings import SimSettings
 from fusion_nodes.sim.simulator import Simulator
 
 
@@ -28,6 +28,6 @@ def converse(
                     engine.add(item, now)
         for result in engine.advance(now):
             yield now, "result", result
-            if isinstance(result, Decision) and result.kind == Kind.CLARIFY:
-                simulator.be_asked(now)
-        now = min(simulator.due, engine.due)
+            if isinstance(result, Decision):
+                simulator.hear(result, now)
+        now = max(now, min(simulator.due, engine.due))

@@ -29,7 +29,8 @@ def describe(target: Thing, things: list[Thing], random: Random) -> str:
     if style < 0.8:
         return f"{random.choice(['the', 'that'])} {target.noun}"
     if twins and abs(twins[0].spot[1] - target.spot[1]) > 0.3 and style < 0.9:
-        return f"the {'left' if target.spot[1] < twins[0].spot[1] else 'right'} {target.noun}"
+        side = "left" if target.spot[1] < twins[0].spot[1] else "right"
+        return f"the {target.noun} on my {side}"
     return f"the {target.colour} {target.noun}"
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from fusion_nodes.arrays import Array
 from fusion_nodes.events import Ray
 from fusion_nodes.inputs.features import ray_features
-from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim import SIMULATED
+from fusion_nodes.sim.settings import SimSettings
 from fusion_nodes.sim.simulator import Simulator
 from fusion_nodes.sim.table import head_angles
 

@@ -4,12 +4,14 @@ from heapq import heappop, heappush
 from itertools import count
 from math import dist, inf
 from random import Random
+from typing import Any
 
 from fusion_nodes.events import Event, Ray, Scene, Scores, Speech, Vector
 from fusion_nodes.intent.results import Decision, Kind
-from fusion_nodes.settings.sim import SimSettings
 from fusion_nodes.sim import phrases
+from fusion_nodes.sim.errands import Errand, Hold, aim_at, errand
 from fusion_nodes.sim.people import OWNER, matcher_score
+from fusion_nodes.sim.settings import SimSettings
 from fusion_nodes.sim.table import EYES, FRAME, HAND, ROBOT, Tabletop, Thing, jittered
 
 _TICK = 1 / 30  # s between gaze samples; the detector takes three
@@ -42,7 +44,10 @@ class Simulator:
         self._next_turn = start + 1.0
         self._wanted: Thing | None = None
         self._looking = (ROBOT, start)  # where, and until when
-        self._pointing = (ROBOT, inf, -inf)  # where, from when, and until when
+        self._looks: list[Hold] = []  # they override the wandering gaze
+        self._points: list[Hold] = []
+        self._errand: Errand | None = None
+        self._instead: Thing | None = None  # what the person will want once the robot commits
         self._blinks = False
         self._turns = 0
         self._person, self._visitor = "", ("", True, True)
@@ -61,11 +66,22 @@ class Simulator:
             arrived.append(heappop(self._queue)[2])
         return arrived
 
-    def be_asked(self, now: float) -> None:
-        """The robot has asked which thing is meant."""
-        if wanted := self._wanted:
-            start = now + 1.2
-            end = self._say(f"the {wanted.colour} {wanted.noun}", start)
+    def hear(self, decision: Any, now: float) -> None:
+        """The person answers a question, or changes their mind. Takes a result or a message."""
+        wanted, start = self._wanted, now + 1.2
+        if decision.kind == Kind.COMMIT and self._instead:
+            self._wanted, self._instead = self._instead, None
+            text, other = "no, the other one", self._wanted
+            self._looking = other.position, self._say(text, start)
+            truth = Decision(Kind.COMMIT, "truth", "Simulated.", decision.action, other.id)
+            self._tell(truth, text, start)
+        elif decision.kind == Kind.CLARIFY and self._errand and "Where" in decision.reason:
+            place, thing = self._errand.place, self._errand.destination
+            end = self._say(f"the {thing.colour} {thing.noun}" if thing else "over there", start)
+            self._looks = self._points = [Hold(start - 0.3, end + 0.3, place)]
+        elif decision.kind == Kind.CLARIFY and wanted:
+            is_right = "Shall I" in decision.reason and list(decision.candidates) == [wanted.id]
+            end = self._say("yes" if is_right else f"the {wanted.colour} {wanted.noun}", start)
             self._looking = wanted.position, end
 
     @property
@@ -78,17 +94,12 @@ class Simulator:
         if now >= self._looking[1]:
             places = [ROBOT, ROBOT, *(thing.position for thing in self._table.things)]
             self._looking = self._noise.choice(places), now + self._noise.uniform(0.3, 1.0)
-        place, raised, lowered = self._pointing
-        if not (self._blinks and raised <= now < min(raised + 1, lowered)):
-            self._send(
-                now, self._ray("gaze", now, EYES, self._looking[0], self.settings.gaze_noise)
-            )
-        looked_at = EYES if self._looking[0] == ROBOT else self._looking[0]
-        self.attention = place if raised <= now < lowered else looked_at
-        if raised <= now < lowered:
-            self._send(
-                now, self._ray("pointing", now, HAND, place, self.settings.pointing_noise / 2)
-            )
+        seen, aim = aim_at(self._looks, now) or self._looking[0], aim_at(self._points, now)
+        if not (self._blinks and aim and now < self._points[0].start + 1):
+            self._send(now, self._ray("gaze", now, EYES, seen, self.settings.gaze_noise))
+        self.attention = aim or (EYES if seen == ROBOT else seen)
+        if aim:
+            self._send(now, self._ray("pointing", now, HAND, aim, self.settings.pointing_noise / 2))
         if self._ticks % 3 == 0:
             if self._person:
                 self._match("face", self._visitor[1], now, now + 0.05)
@@ -100,16 +111,21 @@ class Simulator:
         story, start = self._story, now + 0.4
         if story.random() < 0.25:
             self._table.change()
-        self._wanted = None
+        self._wanted = self._errand = self._instead = None
+        self._turns += 1
+        if self._is_due(self.settings.puts_every):
+            self._put(start + 0.6)
+            return
         if self.settings.identity:
-            self._turns += 1
             self._person, self._visitor = (
                 f"track_{self._turns}",
                 _VISITORS[(self._turns - 1) % len(_VISITORS)],
             )
         action = story.choices(list(phrases.OPENINGS), [6, 2, 1])[0]
         opening, turn = story.choice(phrases.OPENINGS[action]), story.random()
-        if self.settings.identity:
+        cups = [thing for thing in self._table.things if thing.noun == "cup"]
+        corrects = self._is_due(self.settings.corrects_every) and len(cups) == 2
+        if self.settings.identity or corrects:
             turn = 1.0  # visitors ask for what is there, so only who they are decides
         if turn < 0.1:
             self._say(story.choice(phrases.CHATTER), start)
@@ -121,12 +137,35 @@ class Simulator:
         else:
             wanted = self._wanted = story.choice(self._table.things)
             text = f"{opening} {phrases.describe(wanted, self._table.things, story)}"
+            if corrects:
+                wanted, self._instead = story.sample(cups, 2)
+                self._wanted = wanted
+                text = f"{opening} the {wanted.colour} cup"
             truth = Decision(Kind.COMMIT, "truth", "Simulated.", action, wanted.id, wanted.position)
             self._show(wanted, start, self._say(text, start))
         if self.settings.identity:
             truth.identity = self._visitor[0]
             if truth.identity != OWNER:
                 truth.kind, truth.target, self._wanted = Kind.REJECT, "", None
+        self._tell(truth, text, start)
+
+    def _is_due(self, every: int) -> bool:
+        return bool(every) and self._turns % every == 0 and not self.settings.identity
+
+    def _put(self, start: float) -> None:
+        job = self._errand = errand(self._table, start, self._story)
+        self._wanted, self._looks, self._blinks = job.target, job.looks, False
+        self._points = [each._replace(place=self._aim(each.place)) for each in job.points]
+        self._say(job.text, start, job.duration)
+        truth = Decision(Kind.COMMIT, "truth", "Simulated.", "put", job.target.id)
+        truth.destination = job.destination.id if job.destination else ""
+        truth.position, truth.destination_position = job.target.position, job.place
+        self._tell(truth, job.text, start)
+
+    def _aim(self, place: Vector) -> Vector:
+        return jittered(place, self.settings.pointing_noise * dist(HAND, place), self._story)
+
+    def _tell(self, truth: Decision, text: str, start: float) -> None:
         truth.time = truth.request_time = start
         truth.transcript, truth.frame = text, FRAME
         self._send(start, truth)
@@ -137,14 +176,13 @@ class Simulator:
         self._looking = place, end + story.uniform(-0.3, 0.2)
         if story.random() < settings.pointing_share:
             self._blinks = self._noise.random() < settings.blinks
-            aim = jittered(
-                wanted.position, settings.pointing_noise * dist(HAND, wanted.position), story
-            )
-            self._pointing = aim, start + story.uniform(0.0, 0.5), end + story.uniform(0.0, 0.4)
+            aim = self._aim(wanted.position)
+            raised, lowered = start + story.uniform(0.0, 0.5), end + story.uniform(0.0, 0.4)
+            self._points = [Hold(raised, lowered, aim)]
 
-    def _say(self, text: str, start: float) -> float:
+    def _say(self, text: str, start: float, duration: float = 0.0) -> float:
         """Gives the time at which the utterance ends."""
-        duration = _WORD * len(text.split())
+        duration = duration or _WORD * len(text.split())
         transcripts, scores = phrases.recognise(text, self.settings.mishearing, self._story)
         arrival = start + duration + self.settings.speech_delay
         self._send(arrival, Speech("speech", start, transcripts, scores, duration, self._person))

@@ -1,7 +1,7 @@
 """The objects on the table, and a noisy detector that sees them."""
 
 from dataclasses import dataclass
-from math import atan2, hypot
+from math import atan2, dist, hypot
 from random import Random
 
 from fusion_nodes.events import SceneObject, Vector
@@ -61,6 +61,11 @@ class Tabletop:
             self._taken = self.things.pop(random.randrange(len(self.things)))
         else:
             random.choice(self.things).spot = random.choice(free)
+
+    def free_spot(self, random: Random) -> Vector:
+        """A place on the table, as far from every thing as a few tries find."""
+        tries = [(random.uniform(0.4, 1.1), random.uniform(-0.7, 0.7), 0.74) for _ in range(20)]
+        return max(tries, key=lambda at: min(dist(at, each.position) for each in self.things))
 
     def detect(self, dropout: float) -> list[SceneObject]:
         random = self._random

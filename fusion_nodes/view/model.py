@@ -5,15 +5,16 @@ from collections.abc import Callable
 from math import degrees
 from typing import Any, NamedTuple
 
-from fusion_nodes.inputs.base import seconds
+from fusion_nodes.events import Status, seconds
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.view.score import Score
-from fusion_nodes.view.text import printable
+from fusion_nodes.view.text import deed_of, printable
 
 NONE_OF_THESE = "none of these"
 HISTORY = 15.0  # s
 
 _MAX_BARS = 8
+_PLACE_LASTS = 3.0  # s
 _LINGER = 1.5  # s for which one person stays in view after their last posterior
 
 
@@ -41,6 +42,7 @@ class ViewModel:
         self.posterior: Any = None
         self.history: deque[tuple[float, dict[str, float]]] = deque(maxlen=1000)
         self.lines: deque[Line] = deque(maxlen=200)
+        self._place: Any = None  # the last posterior about a destination
         self.last_decision: Line | None = None
         self.health: list[SourceHealth] = []
         self.sources: list[str] = []
@@ -53,6 +55,7 @@ class ViewModel:
         return [
             ("intent/posterior", "fusion_msgs/Posterior", self._on_posterior),
             ("intent/decision", "fusion_msgs/Decision", self._on_decision),
+            ("intent/outcome", "fusion_msgs/Outcome", self._on_outcome),
             ("/diagnostics", "diagnostic_msgs/DiagnosticArray", self._on_diagnostics),
             ("sim/truth", "fusion_msgs/Decision", self._on_truth),
             ("sim/head", "sensor_msgs/JointState", self._on_head),
@@ -64,6 +67,21 @@ class ViewModel:
         if shown is None:
             return "waiting for intent/posterior"
         return printable(f"belief{' of ' + shown.person if shown.person else ''} ({shown.rule})")
+
+    @property
+    def destination(self) -> str:
+        """The likeliest places for the request in view, or the one just decided."""
+        place, shown = self._place, self.posterior
+        if not (
+            place
+            and shown
+            and 0 <= seconds(shown.header.stamp) - seconds(place.header.stamp) < _PLACE_LASTS
+        ):
+            return ""
+        ranked = sorted(zip(place.probabilities, place.ids, strict=True), reverse=True)[:3]
+        chances = [(name, chance * (1 - place.unknown)) for chance, name in ranked]
+        likely = [f"{name} {chance:.2f}" for name, chance in chances if chance >= 0.05]
+        return printable(f"destination: {', '.join(likely) or NONE_OF_THESE}")
 
     def bars(self) -> list[Bar]:
         """The likeliest hypotheses in a steady order, and "none of these" last."""
@@ -84,6 +102,9 @@ class ViewModel:
     def _on_posterior(self, message: Any) -> None:
         """Follows one person, until another asks for something or has cues when they have none."""
         shown, now = self.posterior, seconds(message.header.stamp)
+        if message.slot == "destination":
+            self._place = message
+            return
         if shown and shown.person != message.person:
             is_current = 0 <= now - seconds(shown.header.stamp) < _LINGER
             if is_current and (bool(message.request_id), bool(message.cues)) <= (
@@ -115,12 +136,16 @@ class ViewModel:
         text = message.reason
         if message.kind == Kind.COMMIT:
             asker = f" for {message.identity}" if message.identity else ""
-            deed = f"{message.action} {message.target}".strip()
-            text = f"{deed}{asker} ({message.confidence:.2f}). {text}"
+            step = f"step {message.step + 1} of {message.steps}: " * (message.steps > 1)
+            text = f"{step}{deed_of(message)}{asker} ({message.confidence:.2f}). {text}"
         self._add(
             Kind(message.kind).name, text, self.score.judge(message) if self.knows_truth else ""
         )
         self.last_decision = self.lines[-1]
+
+    def _on_outcome(self, message: Any) -> None:
+        if message.status in set(Status):
+            self._add("robot", f"{Status(message.status).name.lower()} {message.reason}".strip())
 
     def _on_diagnostics(self, message: Any) -> None:
         own = [each for each in message.status if each.hardware_id == self._node]

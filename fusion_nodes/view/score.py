@@ -2,11 +2,14 @@
 
 from collections import deque
 from dataclasses import dataclass, field
+from math import dist
 from typing import Any
 
-from fusion_nodes.inputs.base import seconds
+from fusion_nodes.events import seconds
 from fusion_nodes.intent.results import Decision, Kind
+from fusion_nodes.view.text import deed_of, spot_of
 
+_NEAR = 0.2  # m from a bare spot that was meant, for a thing to be put rightly
 _SLACK = 0.5  # s by which a transcript's stamp may precede the true start
 
 
@@ -35,11 +38,13 @@ class Score:
         # By when it was asked, since a lossy link can bring a decision after the next request.
         earlier = [each for each in self._truths if _began(each) <= _began(decision) + _SLACK]
         truth = earlier[-1] if earlier else None
+        if decision.kind == Kind.STOP and truth:
+            return ""  # it comes before the corrected request, which is what counts
         for _ in earlier:
             self._truths.popleft()
-        meant = "nothing" if truth is None or not truth.target else f"{truth.action} {truth.target}"
-        done = f"{decision.action} {decision.target}" if decision.kind == Kind.COMMIT else "nothing"
-        if done == meant:
+        meant, done = (truth and deed_of(truth)) or "nothing", deed_of(decision) or "nothing"
+        there, wanted = spot_of(decision), truth and spot_of(truth)
+        if done == meant and not (there and wanted and dist(there, wanted) > _NEAR):
             self.right += 1
             return "right"
         if done == "nothing":

@@ -49,8 +49,8 @@ def _print_new_lines(model: ViewModel, told: set[str]) -> None:
             for bar in model.bars():
                 if bar.probability >= 0.05:
                     print(f"{'':9}{bar.name:14} {_bar(bar.probability, '#.')}", flush=True)
-            if model.head:
-                print(f"{'':9}{model.head}", flush=True)
+            for more in filter(None, (model.destination, model.head)):
+                print(f"{'':9}{more}", flush=True)
 
 
 def _trail(model: ViewModel, name: str) -> str:
@@ -101,8 +101,9 @@ def _screen(model: ViewModel, title: str, height: int) -> Group:
         )
         for each in model.health
     ]
+    status = [Text(model.destination, "cyan"), *status]
     status += [Text(model.head)] if model.head else []
-    room = max(height - len(bars) - len(status) - 7, 1)
+    room = max(height - len(bars) - len(status) - 6, 1)
     return Group(
-        Text(title, "bold"), table, Text(), *status, Text(), *map(_text, list(model.lines)[-room:])
+        Text(title, "bold"), table, *status, Text(), *map(_text, list(model.lines)[-room:])
     )

@@ -1,0 +1,99 @@
+"""The things that one slot of a request may mean, as arrays."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from fusion_nodes.arrays import TINY, Array, ones, rows_of, softmax
+from fusion_nodes.events import NOWHERE, Scene, SceneObject
+from fusion_nodes.intent.things import Choice, Things
+
+_HOLDS = 0.5  # m from the centre of furniture or a person, within which a thing is on or with it
+
+
+def candidates_of(things: Things, portable: bool = True) -> "Candidates":
+    """Those that can be carried, or else everything."""
+    count = things.portable if portable else len(things.keys)
+    if count not in things.memo:
+        things.memo[count] = Candidates(things, things.keys[:count], things.objects[:count])
+    return cast(Candidates, things.memo[count])
+
+
+def lone_candidate(things: Things, thing: SceneObject) -> "Candidates":
+    """Something that no scene holds: a spot, a person, or what is in the robot's hand."""
+    return Candidates(things, [thing.id], [thing], in_scene=False)
+
+
+class Candidates:
+    def __init__(
+        self, things: Things, ids: Sequence[str], objects: list[SceneObject], in_scene: bool = True
+    ) -> None:
+        self.things, self.ids, self.objects, self.in_scene = things, ids, objects, in_scene
+        self.frame = things.frame
+
+    def choice(self, index: int) -> Choice:
+        return Choice(self.objects[index], self.things, self.ids[index] if self.in_scene else "")
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.ids)}
+
+    @cached_property
+    def labels(self) -> Sequence[Mapping[str, float]]:
+        return [each.labels or {each.id: 1.0} for each in self.objects]
+
+    @cached_property
+    def existence(self) -> Array:
+        return np.array([max(own.values()) for own in self.labels]) + 1e-6
+
+    @cached_property
+    def prior(self) -> Array:
+        """How much more often than average each is meant."""
+        logs = self.things.settings.fitted.prior
+        if not (logs and self.ids):
+            return ones(len(self.ids))
+        return softmax(np.array([logs.get(name, 0.0) for name in self.ids])) * len(self.ids) + TINY
+
+    @cached_property
+    def positions(self) -> Array:
+        return rows_of([each.position or NOWHERE for each in self.objects])
+
+    @cached_property
+    def has_positions(self) -> bool:
+        return any(each.position for each in self.objects)
+
+    @cached_property
+    def radii(self) -> Array:
+        return np.array([each.size for each in self.objects]) / 2
+
+    @cached_property
+    def decoys(self) -> Sequence[Array] | Array:
+        """Where the other objects are, but for any that holds a candidate, as a table does."""
+        places = self.things.settings.named_places
+        others = self.things.objects[len(self.ids) :] if self.in_scene else []
+        if not (placed := [each for each in others if each.position and each not in places]):
+            return ()
+        centres = rows_of([each.position for each in placed])
+        reaches = np.array([max(each.size / 2, _HOLDS) for each in placed])
+        apart = np.linalg.norm(centres[:, None] - self.positions, axis=-1)
+        return centres[~(apart <= reaches[:, None]).any(axis=1)]
+
+    def positions_at(self, times: Sequence[float]) -> Array:
+        """Shape (times, K, 3), or (K, 3) if nothing moved."""
+        positions, key = self.positions, self.things.key
+        for stream in self.things.history.scenes.values() if self.in_scene else ():
+            if key != (id(stream.at(min(times))),) or key != (id(stream.at(max(times))),):
+                then = np.array([self._placed(stream.at(time)) for time in times])
+                positions = np.where(np.isnan(then), positions, then)
+        return positions
+
+    def _placed(self, scene: Scene) -> Array:
+        """Where a scene has these candidates, or NaN. It is kept there, for the next rays."""
+        fixed, keys = self.things.settings.fixed_positions, self.things.keys_in(scene)
+        if scene.memo is None or scene.memo[:3] != (self.ids, fixed, keys):
+            then = {keys.get(each.id, each.id): each.position for each in scene.objects} | fixed
+            placed = rows_of([then.get(name) or NOWHERE for name in self.ids])
+            scene.memo = self.ids, fixed, keys, placed
+        return scene.memo[3]

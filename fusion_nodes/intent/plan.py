@@ -1,0 +1,146 @@
+"""A request as slots, each with a verdict: settled, to be asked about, or refused."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from fusion_nodes.events import Vector
+from fusion_nodes.intent.belief import Belief
+from fusion_nodes.intent.results import Kind, Posterior
+from fusion_nodes.intent.things import Choice
+from fusion_nodes.language import questions
+from fusion_nodes.language.command import Where
+
+TARGET, DESTINATION, ACTION = "target", "destination", "action"
+
+
+class Slot(NamedTuple):
+    step: int
+    role: str
+
+
+GO_AHEAD = Slot(0, "go ahead")  # whether the request as a whole is meant, for the robot, and now
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """COMMIT means that the slot is settled."""
+
+    kind: Kind
+    code: str = "confident"
+    reason: str = ""
+    confidence: float = 1.0
+    level: float = 1.0  # the highest threshold at which it would still be settled
+    actions: Sequence[str] = ()  # the one that is settled, or those to ask about
+    indices: Sequence[int] = ()  # likewise, of the belief's candidates
+    belief: Belief | None = None
+    posterior: Posterior | None = None
+    placing: Where = Where.TO
+    shift: Vector = (0.0, 0.0, 0.0)  # from a destination's centre, for "next to"
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [self.belief.candidates.choice(at) for at in self.indices] if self.belief else []
+
+    @property
+    def which(self) -> str:
+        """The question that tells its candidates apart, if it has any."""
+        if not (self.indices and self.belief and self.belief.candidates.in_scene):
+            return ""
+        return questions.which(self.belief.situation.matcher(), self.indices)
+
+    @property
+    def spoken(self) -> list[str]:
+        if not (self.belief and self.belief.candidates.in_scene):
+            return [next(iter(each.thing.labels), "it") for each in self.choices]
+        return questions.told_apart(self.belief.situation.matcher(), self.indices)
+
+
+class Deed(NamedTuple):
+    """One COMMIT."""
+
+    step: int  # of the plan; "both cups" is one step and two deeds
+    action: str
+    target: Choice | None
+    destination: Choice | None
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    verdicts: Mapping[Slot, Verdict]  # in the order in which they are asked about
+    transcript: str = ""
+    # "It" in one step may be the target of an earlier one.
+    same: Mapping[Slot, Slot] = field(default_factory=dict)
+
+    def __getitem__(self, slot: Slot) -> Verdict:
+        return self.verdicts.get(self.same.get(slot, slot), _NOTHING)
+
+    def updated(self, verdicts: Mapping[Slot, Verdict], transcript: str) -> "Plan":
+        return replace(self, verdicts={**self.verdicts, **verdicts}, transcript=transcript)
+
+    @property
+    def steps(self) -> range:
+        return range(max(slot.step for slot in self.verdicts) + 1)
+
+    @property
+    def unsettled(self) -> Slot | None:
+        """The first that is refused or, failing that, the first that is open."""
+        kinds = (Kind.REJECT, Kind.CLARIFY)
+        slots = (slot for kind in kinds for slot, it in self.verdicts.items() if it.kind == kind)
+        return next(slots, None)
+
+    def action(self, step: int) -> str:
+        verdict = self[Slot(step, ACTION)]
+        return verdict.actions[0] if verdict.actions and verdict.kind != Kind.CLARIFY else ""
+
+    @property
+    def deeds(self) -> list[Deed]:
+        deeds = []
+        for step in self.steps:
+            target, place = self[Slot(step, TARGET)], self[Slot(step, DESTINATION)]
+            confidence = min(target.confidence, place.confidence)
+            if not target.indices:
+                confidence = min(confidence, self[Slot(step, ACTION)].confidence)
+            targets: Sequence[Choice | None] = target.choices or [None]
+            destination = next(iter(place.choices), None)
+            deeds += [Deed(step, self.action(step), it, destination, confidence) for it in targets]
+        return deeds
+
+    def does_the_same_as(self, other: "Plan") -> bool:
+        def ids(plan: Plan) -> list[tuple[str | None, ...]]:
+            return [
+                (each.action, *(it and it.thing.id for it in (each.target, each.destination)))
+                for each in plan.deeds
+            ]
+
+        return self.unsettled is None and ids(self) == ids(other)
+
+    def question(self, slot: Slot) -> str:
+        """What the robot says to ask about an open slot."""
+        verdict, step = self[slot], slot.step
+        if slot == GO_AHEAD:
+            asking = f"Shall I {', then '.join(map(self.said, self.steps))}"
+            asking += " now?" if verdict.code == "deferred" else "?"
+        elif slot.role == ACTION:
+            deeds = [self.said(step, action) for action in verdict.actions]
+            asking = f"Shall I {questions.listed(deeds[: questions.MOST_NAMES])}?"
+        elif slot.role == DESTINATION:
+            action = self.action(step).replace("bring", "take") or "put"
+            asking = f"Where shall I {questions.deed(action, self._targets(step))}? {verdict.which}"
+        else:
+            asking = verdict.which or "Which one do you mean?"
+        return f"{verdict.reason} {asking}".strip()
+
+    def said(self, step: int, action: str = "") -> str:
+        place = self[Slot(step, DESTINATION)]
+        destination = place.spoken[0] if place.indices else ""
+        action = action or self.action(step)
+        return questions.deed(action, self._targets(step), place.placing, destination)
+
+    def _targets(self, step: int) -> str:
+        names = self[Slot(step, TARGET)].spoken
+        return questions.listed(names, "and") if names else ""
+
+
+_NOTHING = Verdict(Kind.COMMIT)

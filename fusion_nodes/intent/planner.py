@@ -1,0 +1,237 @@
+"""From a turn and its context to a plan."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from math import dist
+
+from fusion_nodes.events import Vector
+from fusion_nodes.intent import doubts
+from fusion_nodes.intent.actions import action_probabilities, action_verdict
+from fusion_nodes.intent.belief import Belief
+from fusion_nodes.intent.context import Context
+from fusion_nodes.intent.plan import ACTION, DESTINATION, GO_AHEAD, TARGET, Plan, Slot, Verdict
+from fusion_nodes.intent.policy import MOST_DEEDS, Case, verdict_on
+from fusion_nodes.intent.results import Kind
+from fusion_nodes.intent.situation import Situation
+from fusion_nodes.intent.slots import Wanted, beliefs_about
+from fusion_nodes.intent.spots import shift_for
+from fusion_nodes.intent.utterance import Alternative
+from fusion_nodes.language.command import OTHER_ACTION, Act, Description, Reference, Step
+from fusion_nodes.language.names import Kind as NameKind
+from fusion_nodes.language.names import kind_of
+from fusion_nodes.language.steps import is_it, place_of
+from fusion_nodes.language.stop_words import holds_any
+from fusion_nodes.language.text import words_of
+
+_IT = Description(reference=Reference.IT)
+
+
+class Planner:
+    """Reads one turn as a new request."""
+
+    def __init__(self, situation: Situation, context: Context, now: float) -> None:
+        self.situation, self.context, self.now = situation, context, now
+        self.lead = doubts.leading(situation)
+        self.steps = self.lead.steps[:MOST_DEEDS] if self.lead else (Step(),)
+        self._likewise = context.last if self.lead and self.lead.command.likewise else None
+
+    def plan(self) -> Plan | None:
+        """None if nothing was asked of the robot."""
+        situation = self.situation
+        is_prompted = situation.turn.triggered or not situation.turn.segments
+        if not (is_prompted or (doubts.share(situation, doubts.wants) > 0.5 and self._is_woken)):
+            return None
+        plan = self.draft
+        doubt = doubts.doubt_in(situation)
+        if self.lead and len(self.lead.steps) > MOST_DEEDS:
+            doubt = doubts.UNREAD
+        if not is_prompted:
+            if self._is_talk(plan, doubt):
+                return None
+            doubt = doubt or (doubts.MAYBE_TALK if self._is_only_a_mention(plan) else None)
+        return with_doubt(plan, doubt)
+
+    @cached_property
+    def draft(self) -> Plan:
+        """The verdicts on the slots, whether or not the words are a request."""
+        situation, wanted, same = self.situation, {}, dict[Slot, Slot]()
+        actions = [action_probabilities(situation, at) for at in range(len(self.steps))]
+        settled = [
+            action_verdict(situation, at, own, self._usual_action) for at, own in enumerate(actions)
+        ]
+        for at, step in enumerate(self.steps):
+            action, target = settled[at].actions[0], Slot(at, TARGET)
+            if at and step.target and is_it(step.target):
+                same[target] = same.get(Slot(at - 1, TARGET), Slot(at - 1, TARGET))
+            elif self._needs_target(step, action):
+                said = step.target or (_IT if action == "release" else None)
+                wanted[target] = Wanted(action, said, partial(self._said, target, said))
+            if (place := place_of(step)) or (action == "put" and not self._likewise):
+                slot = Slot(at, DESTINATION)
+                wanted[slot] = Wanted(action, place, partial(self._said, slot, None), step.placing)
+        verdicts = judged(wanted, situation, self.context, self.now, actions)
+        ordered = {}
+        for at, action_settled in enumerate(settled):
+            if action_settled.kind == Kind.REJECT:
+                ordered[Slot(at, ACTION)] = action_settled
+            ordered |= {slot: each for slot, each in verdicts.items() if slot.step == at}
+            ordered[Slot(at, ACTION)] = action_settled
+        if self._likewise and Slot(0, DESTINATION) not in ordered:
+            last = self._likewise
+            if last.deed.destination and ordered[Slot(0, ACTION)].actions[0] == last.deed.action:
+                ordered[Slot(0, DESTINATION)] = last.plan[Slot(last.deed.step, DESTINATION)]
+        return _approaching(Plan(ordered, transcript_of(situation), same))
+
+    def belief_about(self, role: str) -> Belief:
+        """For the first slot in that role whose candidates are in the scene."""
+        found = (each.belief for slot, each in self.draft.verdicts.items() if slot.role == role)
+        beliefs = (each for each in found if each and each.candidates.in_scene)
+        return next(beliefs, None) or Belief(self.situation, self.situation.portable)
+
+    @property
+    def _usual_action(self) -> str:
+        settings = self.situation.settings
+        if self._likewise:
+            return self._likewise.deed.action
+        is_usual = self.situation.utterances and settings.default_action in settings.action
+        return settings.default_action if is_usual else ""
+
+    def _needs_target(self, step: Step, action: str) -> bool:
+        if action == "release" and is_it(step.target):
+            return self.context.holding is not None  # else it is whatever the robot has
+        listed = self.situation.settings.action.get(action)
+        return listed.needs_target if listed else True
+
+    def _said(
+        self, slot: Slot, implied: Description | None, alternative: Alternative
+    ) -> Description | None:
+        if slot.step >= len(alternative.steps):
+            return None
+        step = alternative.steps[slot.step]
+        if slot.role == DESTINATION:
+            return place_of(step)
+        return step.target or (implied if implied is _IT else None)
+
+    @property
+    def _is_woken(self) -> bool:
+        wake, lead = self.situation.settings.words.wake, self.lead
+        return not wake or bool(lead and holds_any(lead.text, wake))
+
+    @property
+    def _is_bare(self) -> bool:
+        return doubts.share(self.situation, lambda command: command.act is Act.REQUEST) <= 0.5
+
+    @property
+    def _is_addressed(self) -> bool:
+        woken = bool(self.situation.settings.words.wake)
+        return woken or doubts.share(self.situation, lambda command: command.addressed) > 0.5
+
+    def _is_talk(self, plan: Plan, doubt: doubts.Doubt | None) -> bool:
+        """Words that are not surely for the robot get no reaction unless they fit the scene."""
+        beliefs = [each.belief for each in plan.verdicts.values() if each.belief]
+        named = any(each.described.any() and each.candidates.in_scene for each in beliefs)
+        target = self.steps[0].target
+        if self._is_bare:
+            shown = _is_shown(plan[Slot(0, TARGET)])
+            is_named = named and target is not None and (target.name or self._likewise)
+            is_polite = self._is_addressed and target is not None and _is_concrete(target)
+            return not (target and (shown or is_named or is_polite))
+        if named or any(map(_is_shown, plan.verdicts.values())):
+            return doubt == doubts.MAYBE_TALK and _is_refused(plan)
+        if self._is_addressed and doubt != doubts.MAYBE_TALK:
+            return False
+        is_unknown_deed = plan[Slot(0, ACTION)].actions[0] == OTHER_ACTION
+        return doubt is not None or is_unknown_deed or bool(target and not _is_concrete(target))
+
+    def _is_only_a_mention(self, plan: Plan) -> bool:
+        """A bare noun phrase needs an address, "please", a ray, or a task to carry on from."""
+        if not self._is_bare or self._is_addressed or not self.lead:
+            return False
+        target = self.steps[0].target
+        is_a_lone_pronoun = target and not target.describes and len(words_of(self.lead.text)) < 2
+        return bool(is_a_lone_pronoun) or not (self._likewise or _is_shown(plan[Slot(0, TARGET)]))
+
+
+def judged(
+    wanted: Mapping[Slot, Wanted],
+    situation: Situation,
+    context: Context,
+    now: float,
+    actions: list[dict[str, float]] | None = None,
+) -> dict[Slot, Verdict]:
+    verdicts: dict[Slot, Verdict] = {}
+    for slot, belief in beliefs_about(wanted, situation, context).items():
+        posterior = belief.posterior(now, actions[slot.step] if actions else None)
+        is_an_answer = context.question is not None and context.question.slot == slot
+        verdict = verdict_on(Case(belief, posterior, wanted[slot].description, is_an_answer), now)
+        if slot.role == DESTINATION:
+            earlier = context.question.plan[Slot(slot.step, TARGET)] if context.question else None
+            target = verdicts.get(Slot(slot.step, TARGET), earlier)
+            verdict = _placed(verdict, wanted[slot], target, belief)
+        verdicts[slot] = verdict
+    return verdicts
+
+
+def with_doubt(plan: Plan, doubt: doubts.Doubt | None) -> Plan:
+    if doubt is None:
+        return plan
+    return plan.updated({GO_AHEAD: Verdict(Kind.CLARIFY, *doubt, level=0.0)}, plan.transcript)
+
+
+def transcript_of(situation: Situation) -> str:
+    return " / ".join(each.text for each in situation.utterances)
+
+
+def _placed(verdict: Verdict, wanted: Wanted, target: Verdict | None, belief: Belief) -> Verdict:
+    """A destination is settled only if it was said, is not the target, and gives a place."""
+    verdict = replace(verdict, placing=wanted.placing)
+    carried = target.choices if target and target.kind == Kind.COMMIT else []
+    is_unsaid = wanted.description is None and not belief.described.any()
+    if verdict.kind == Kind.COMMIT and not is_unsaid:
+        place, things = verdict.choices[0], belief.situation.things
+        shift = shift_for(belief.situation, wanted.placing, place, next(iter(carried), None))
+        is_itself = place.key and any(it.index_in(things) == verdict.indices[0] for it in carried)
+        if shift is not None and not is_itself:
+            return replace(verdict, shift=shift)
+    elif not is_unsaid:
+        return verdict
+    return replace(verdict, kind=Kind.CLARIFY, code="no_destination", reason="", indices=())
+
+
+def _approaching(plan: Plan) -> Plan:
+    """In "go to the table and get the cup", the table is the one that the cup is at."""
+    for step in plan.steps[:-1]:
+        place, after = plan[Slot(step, TARGET)], plan[Slot(step + 1, TARGET)]
+        is_open = plan.action(step) == "go_to" and place.code == "ambiguous" and place.belief
+        at = (
+            after.choices[0].thing.position if after.kind == Kind.COMMIT and after.choices else None
+        )
+        if is_open and (nearest := _clearly_nearest(place, at)) is not None:
+            found = replace(place, kind=Kind.COMMIT, code="confident", indices=[nearest])
+            found = replace(found, confidence=after.confidence, level=after.level)
+            plan = plan.updated({Slot(step, TARGET): found}, plan.transcript)
+    return plan
+
+
+def _clearly_nearest(verdict: Verdict, position: Vector | None) -> int | None:
+    places = [each.thing.position for each in verdict.choices]
+    if position is None or None in places or len(places) < 2:
+        return None
+    apart = sorted(zip(map(partial(dist, position), places), verdict.indices, strict=True))
+    return apart[0][1] if apart[1][0] > 1.5 * apart[0][0] else None
+
+
+def _is_shown(verdict: Verdict) -> bool:
+    """Whether a ray, or a gesture, is on what the slot holds."""
+    belief = verdict.belief
+    cues = belief.stream_cues if belief else []
+    return any(cue.supports(index) for cue in cues for index in verdict.indices[:1])
+
+
+def _is_refused(plan: Plan) -> bool:
+    return any(each.kind == Kind.REJECT for each in plan.verdicts.values())
+
+
+def _is_concrete(description: Description) -> bool:
+    return not description.name or kind_of(description.name) is not NameKind.OTHER

@@ -1,0 +1,122 @@
+"""What a description means in its context: "it", "the other one", "the first one", "yes"."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from fusion_nodes.arrays import Mask
+from fusion_nodes.intent.context import Context
+from fusion_nodes.intent.situation import Situation
+from fusion_nodes.intent.things import Choice
+from fusion_nodes.language.command import Description, Reference, Where
+from fusion_nodes.language.matcher import Match, Matcher, spoken
+
+_CHOOSING = (Reference.ANY, Reference.ALL)
+
+
+@dataclass
+class References:
+    """Matches descriptions for one slot."""
+
+    situation: Situation
+    context: Context
+    count: int  # how many of the things, from the first, the slot may hold
+    it: Choice | None  # what "it" would be
+    focus: Mask | None  # what a question was about
+    is_the_open_slot: bool  # the words answer the context's question
+
+    def match(self, description: Description, matcher: Matcher) -> Match:
+        reference, question = description.reference, self.context.question
+        if reference is Reference.IT and (self.it or not description.describes):
+            return self._remembered(description, matcher)
+        if (counted := self._counted(description)) is not None:
+            return counted
+        among, focus = self._among(description), self.focus
+        is_against = self.is_the_open_slot and question and question.is_a_correction
+        if reference is Reference.OTHER or (is_against and not description.excluded):
+            others = self._others(description, among)
+            if others is None:
+                return replace(matcher.match(description, among), doubt="Other than which?")
+            among, focus = others
+        if description.describes:
+            match = matcher.match(description, among, focus)
+            if match.missing and not self._among(description).all():
+                return self._why_missing(description, matcher, match)
+            return match
+        if focus is not None and (reference in _CHOOSING or reference is Reference.OTHER):
+            return self._only(focus & among)
+        return Match()
+
+    def agreed(self) -> Match:
+        """ "Yes" chooses only where one thing was offered."""
+        return self._only(self._offered) if self._offered.sum() == 1 else Match()
+
+    def _among(self, description: Description) -> Mask:
+        """Furniture is meant only by name."""
+        things = self.situation.things
+        among = np.arange(len(things.keys)) < self.count
+        if not description.name and (loose := among & ~things.layout.fixed).any():
+            return among if self.focus is not None else loose
+        return among
+
+    def _remembered(self, description: Description, matcher: Matcher) -> Match:
+        if self.it is None:
+            return Match(doubt="It is not clear what 'it' is.")
+        among = self._mask([self.it])
+        if not among.any():
+            return Match(missing=self.it.name)
+        return matcher.match(description, among) if description.describes else self._only(among)
+
+    def _counted(self, description: Description) -> Match | None:
+        """ "The first one" is the first that the question named."""
+        question, said = self.context.question, description.relations
+        if not (self.is_the_open_slot and question and len(said) == 1):
+            return None
+        offered, rank = question.offered, said[0].rank
+        if said[0].where is not Where.ORDER or not 1 <= abs(rank) <= len(offered) > 1:
+            return None
+        return self._only(self._mask([offered[rank - 1 if rank > 0 else rank]]))
+
+    def _others(self, description: Description, among: Mask) -> tuple[Mask, Mask | None] | None:
+        """What is left without the thing that was spoken of, and which of that is like it."""
+        question = self.context.question if self.is_the_open_slot else None
+        spoken_of = question.offered if question else [self.it] if self.it else []
+        if question and not question.is_a_correction and len(spoken_of) != 1:
+            return None
+        if not spoken_of:
+            return (among, self.focus) if question else None
+        among, names = among & ~self._mask(spoken_of), self.situation.things.names
+        if self.focus is not None and (self.focus & among).any():
+            return among, self.focus & among
+        noun = self._name(spoken_of[0])[1]
+        alike = np.array([names.spoken(at)[1] == noun for at in range(len(among))], bool) & among
+        return among, alike if alike.any() else None
+
+    def _why_missing(self, description: Description, matcher: Matcher, match: Match) -> Match:
+        anywhere = matcher.match(description, np.ones(len(self.situation.things.keys), bool))
+        if anywhere.plain is None:
+            return match
+        is_fixed = anywhere.plain.argmax() >= self.count
+        name = spoken(description)
+        return Match(missing=f"{name} that can be moved" if is_fixed else f"other {name}")
+
+    @cached_property
+    def _offered(self) -> Mask:
+        question = self.context.question
+        return self._mask(question.offered if question and self.is_the_open_slot else [])
+
+    def _mask(self, choices: list[Choice]) -> Mask:
+        things = self.situation.things
+        mask = np.zeros(len(things.keys), bool)
+        mask[[at for each in choices if (at := each.index_in(things)) is not None]] = True
+        return mask
+
+    @staticmethod
+    def _only(mask: Mask) -> Match:
+        return Match(mask.astype(float), mask.astype(float)) if mask.any() else Match()
+
+    @staticmethod
+    def _name(choice: Choice) -> tuple[str, str]:
+        at = choice.things.index.get(choice.key)
+        return ("", "") if at is None else choice.things.names.spoken(at)

@@ -1,0 +1,57 @@
+"""A request, and the one table of what can happen to it."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from math import inf
+
+from fusion_nodes.intent.context import Context, Question
+from fusion_nodes.intent.plan import Plan
+from fusion_nodes.intent.results import Kind
+from fusion_nodes.intent.timeline import Turn
+
+
+class State(Enum):
+    HEARD = auto()  # it waits for late cues and further words
+    ASKING = auto()  # a CLARIFY is out
+    COMMITTED = auto()  # its COMMITs are out, and an objection still counts
+    ENDED = auto()
+
+
+FINISHED = "finished"  # the robot reported the task's end, or reported nothing for long enough
+
+TRANSITIONS: dict[tuple[State, Kind | str], State] = {
+    (State.HEARD, Kind.CLARIFY): State.ASKING,
+    (State.HEARD, Kind.COMMIT): State.COMMITTED,
+    (State.HEARD, Kind.REJECT): State.ENDED,
+    (State.HEARD, Kind.LAPSED): State.ENDED,
+    (State.HEARD, Kind.STOP): State.ENDED,
+    (State.ASKING, Kind.CLARIFY): State.ASKING,
+    (State.ASKING, Kind.COMMIT): State.COMMITTED,
+    (State.ASKING, Kind.REJECT): State.ENDED,
+    (State.ASKING, Kind.LAPSED): State.ENDED,
+    (State.ASKING, Kind.STOP): State.ENDED,
+    (State.COMMITTED, Kind.STOP): State.ENDED,
+    (State.COMMITTED, FINISHED): State.ENDED,
+}
+
+
+@dataclass(eq=False)
+class Request:
+    id: int
+    person: str
+    turns: list[Turn]  # the one that asked, and then the answers
+    state: State = State.HEARD
+    plan: Plan | None = None
+    context: Context = field(default_factory=Context)  # in which its last turn was read
+    question: Question | None = None  # while it is ASKING
+    decided: float = -inf
+    counts_until: float = inf  # an objection that begins by then is about it
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its final decision is still to come."""
+        return self.state in (State.HEARD, State.ASKING)
+
+    def undergo(self, event: Kind | str) -> None:
+        self.state = TRANSITIONS[self.state, event]
+        self.question = None

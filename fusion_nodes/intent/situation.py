@@ -1,0 +1,103 @@
+"""What was around one turn: the things, the speaker's streams, and where everyone stood."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from fusion_nodes.events import Vector
+from fusion_nodes.intent.candidates import candidates_of
+from fusion_nodes.intent.history import EPSILON, History
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.intent.things import things_in
+from fusion_nodes.intent.timeline import Turn
+from fusion_nodes.intent.utterance import Utterance
+from fusion_nodes.language.matcher import Matcher, Viewers
+from fusion_nodes.settings.declare import point
+from fusion_nodes.settings.model import Timing
+from fusion_nodes.settings.sources import RaySource, SpeechSource
+
+_WORLD_FRAMES = ("map", "odom", "earth", "utm", "world")  # REP 105; their origin is not the robot
+
+Locate = Callable[[str, str, float], Vector | None]  # "robot" or "speaker", a frame and a time
+
+
+def nowhere(_who: str, _frame: str, _time: float) -> None:
+    return None
+
+
+class Situation:
+    def __init__(
+        self,
+        settings: Settings,
+        history: History,
+        turn: Turn,
+        people: Sequence[str],
+        locate: Locate = nowhere,
+    ) -> None:
+        """`people` are those whose cues count as the speaker's."""
+        self.settings, self.history, self.turn, self.people = settings, history, turn, people
+        self._locate = locate
+        self.things = things_in(history, settings, turn.start, turn.end)
+        self.portable = candidates_of(self.things)
+        # Timing is learnt around requests, and says nothing about other moments.
+        self.timing = settings.fitted.timing if turn.segments else {}
+
+    @cached_property
+    def utterances(self) -> list[Utterance]:
+        sources = self.settings.of_kind(SpeechSource)
+        return [each for each in self.turn.utterances if sources[each.source].reliability]
+
+    @cached_property
+    def samples(self) -> dict[str, list[Any]]:
+        """Each stream source that has any, with its samples around the turn."""
+        return {
+            name: samples
+            for name in self.settings.stream_models
+            if (samples := self.samples_of(name, self.timing.get(name)))
+        }
+
+    def samples_of(self, name: str, timing: Timing | None = None) -> list[Any]:
+        """Those around the turn or, failing them, the last one that is not stale."""
+        model, start = self.settings.stream_models[name], self.turn.start
+        source, streams = model.source, self.history.streams(self.people, name)
+        span = start - source.before, self.turn.end + source.after
+        if timing:
+            span = start + timing.span[0], start + timing.span[1]
+        samples = [sample for stream in streams for sample in stream.between(*span)]
+        if not (samples or timing):
+            last = [stream.at(start) for stream in streams]
+            recent = [each for each in last if 0 <= start - each.time <= source.max_age + EPSILON]
+            samples = sorted(recent, key=lambda sample: sample.time)[-1:]
+        return model.usable(samples, self.portable)
+
+    @cached_property
+    def viewpoint(self) -> Vector | None:
+        told = self._locate("speaker", self.things.frame, self.turn.start)
+        return told or self.place_of(self.people) or point(self.settings.viewpoint)
+
+    def place_of(self, people: Sequence[str]) -> Vector | None:
+        """The origin of their recent ray that is nearest in time."""
+        start, frame, timeout = self.turn.start, self.things.frame, self.settings.people.timeout
+        rays = [
+            ray
+            for name in self.settings.of_kind(RaySource)
+            for stream in self.history.streams(people, name)
+            if start - timeout <= (ray := stream.at(start)).time <= self.turn.end + timeout
+            and (not frame or ray.frame in (frame, ""))
+        ]
+        return min(rays, key=lambda ray: abs(ray.time - start)).origin if rays else None
+
+    def matcher(self, source: str = "") -> Matcher:
+        """For the words of that speech source."""
+        settings, things = self.settings, self.things
+        any_word = source and settings.of_kind(SpeechSource)[source].match == "any"
+        names = things.loose_names if any_word else things.names
+        return Matcher(names, things.layout, self._viewers)
+
+    @cached_property
+    def _viewers(self) -> Viewers:
+        frame = self.things.frame
+        robot = self._locate("robot", frame, self.turn.start) or point(self.settings.robot)
+        if robot is None and frame.rpartition("/")[2] not in _WORLD_FRAMES:
+            robot = 0.0, 0.0, 0.0
+        return Viewers(self.viewpoint, robot, self.settings.sides)

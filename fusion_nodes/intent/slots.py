@@ -1,0 +1,164 @@
+"""A belief for each slot of a request, from its own words and the rays around them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import inf
+
+import numpy as np
+
+from fusion_nodes.events import SceneObject
+from fusion_nodes.intent.belief import Belief, Window
+from fusion_nodes.intent.candidates import candidates_of, lone_candidate
+from fusion_nodes.intent.context import Context
+from fusion_nodes.intent.plan import DESTINATION, TARGET, Slot
+from fusion_nodes.intent.references import References
+from fusion_nodes.intent.situation import Situation
+from fusion_nodes.intent.spots import pointed_spot
+from fusion_nodes.intent.things import SPEAKER, Choice
+from fusion_nodes.intent.utterance import Alternative, Utterance
+from fusion_nodes.language.command import ACTIONS, Act, Description, Reference, Where
+from fusion_nodes.language.matcher import Match
+from fusion_nodes.language.steps import HANDLING
+from fusion_nodes.language.text import words_of
+
+_TARGET_FIRST = 1.5  # how much more attention a destination needs, to take a thing from the target
+_NEVER = Window(0.0, 0.0, inf, inf)
+_ITSELF = Match(np.ones(1), np.ones(1))
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What the words ask for in one slot."""
+
+    action: str
+    description: Description | None  # by the likeliest transcript
+    of: Callable[[Alternative], Description | None]  # by any transcript
+    placing: Where = Where.TO
+
+
+def beliefs_about(
+    wanted: Mapping[Slot, Wanted], situation: Situation, context: Context
+) -> dict[Slot, Belief]:
+    windows = _windows(wanted, situation)
+    beliefs = {
+        slot: _belief(slot, each, situation, context, windows.get(slot))
+        for slot, each in wanted.items()
+    }
+    claims = _claims(beliefs) if len(beliefs) > 1 else {}
+    for slot, belief in beliefs.items():
+        others = set[int]().union(*(own for other, own in claims.items() if other != slot))
+        if explained := others | belief.landmarks:
+            belief = beliefs[slot] = replace(belief, explained=explained)
+        if _may_be_a_spot(slot, wanted[slot]) and belief.candidates.in_scene:
+            spot = pointed_spot(situation, belief.window, others, wanted[slot].action == "go_to")
+            if spot:
+                beliefs[slot] = _lone(belief, spot)
+    return beliefs
+
+
+def _belief(
+    slot: Slot, wanted: Wanted, situation: Situation, context: Context, window: Window | None
+) -> Belief:
+    things, description, question = situation.things, wanted.description, context.question
+    is_open = question is not None and question.slot == slot
+    candidates = candidates_of(things, _is_portable(slot, wanted, is_open))
+    focus = question.focus(things) if question and is_open else None
+    it = _it(wanted.action if slot.role == TARGET else "", context)
+    references = References(situation, context, len(candidates.ids), it, focus, is_open)
+    matches: dict[int, Match] = {}
+
+    def match(utterance: Utterance, alternative: Alternative) -> Match:
+        if id(alternative) not in matches:
+            matcher, said = situation.matcher(utterance.source), wanted.of(alternative)
+            if said is not None:
+                found = references.match(said, matcher)
+            elif alternative.command.act is Act.AGREEMENT:
+                found = references.agreed()
+            else:
+                found = Match()
+            matches[id(alternative)] = found
+        return matches[id(alternative)]
+
+    is_kept = focus is not None and question and not question.is_a_correction
+    belief = Belief(situation, candidates, match, slot.role, focus if is_kept else None, window)
+    is_it = description is not None and description.reference is Reference.IT
+    if is_it and it and it is context.holding and it.index_in(things) is None:
+        return _lone(belief, it.thing)  # a gripper hides what it holds
+    person = description and _person(description, situation)
+    return _lone(belief, person) if person and not belief.described.any() else belief
+
+
+def _lone(belief: Belief, thing: SceneObject) -> Belief:
+    """Nothing else is in question, so no ray is asked."""
+    candidates = lone_candidate(belief.situation.things, thing)
+    return Belief(belief.situation, candidates, lambda *_: _ITSELF, belief.slot, None, _NEVER)
+
+
+def _is_portable(slot: Slot, wanted: Wanted, is_open: bool) -> bool:
+    """Furniture, rooms and people are meant only where the words or the action call for them."""
+    if slot.role == DESTINATION or wanted.action in ("go_to", "follow"):
+        return False
+    if wanted.action in HANDLING or wanted.action not in ACTIONS:
+        return True
+    said = wanted.description
+    return not (is_open or (said and (said.name or said.reference is Reference.IT)))
+
+
+def _it(action: str, context: Context) -> Choice | None:
+    remembered = context.last.deed.target if context.last else None
+    if action in HANDLING and action != "pick_up":
+        return context.holding or remembered
+    return remembered or context.holding
+
+
+def _person(description: Description, situation: Situation) -> SceneObject | None:
+    """The speaker, or a tracked person whose id is the name that was said."""
+    turn = situation.turn
+    if description.reference is Reference.SPEAKER:
+        return SceneObject(turn.person or SPEAKER, {"you": 1.0}, situation.viewpoint)
+    for person in situation.history.seen(turn.start - situation.settings.people.timeout, inf):
+        if description.name and tuple(words_of(person)) == description.name:
+            return SceneObject(person, {person: 1.0}, situation.place_of([person]))
+    return None
+
+
+def _may_be_a_spot(slot: Slot, wanted: Wanted) -> bool:
+    said = wanted.description
+    is_a_place = slot.role == DESTINATION or wanted.action == "go_to"
+    is_there = said is not None and said.reference is Reference.THERE and not said.describes
+    return is_a_place and is_there and wanted.placing is not Where.IN
+
+
+def _windows(wanted: Mapping[Slot, Wanted], situation: Situation) -> dict[Slot, Window]:
+    """The request's time, divided among the slots that have words."""
+    said = {slot: each.description.span for slot, each in wanted.items() if each.description}
+    utterance = next(iter(situation.utterances), None)
+    if len(said) < 2 or not utterance or utterance.end <= utterance.start:
+        return {}
+    times = {span: tuple(map(utterance.time_at, span)) for span in sorted(set(said.values()))}
+    spans = list(times.values())
+    middles = [(one[1] + other[0]) / 2 for one, other in pairwise(spans)]
+    windows = {
+        span: Window(times[span][0], times[span][1], earliest, latest)
+        for span, earliest, latest in zip(times, [-inf, *middles], [*middles, inf], strict=True)
+    }
+    return {slot: windows[span] for slot, span in said.items()}
+
+
+def _claims(beliefs: Mapping[Slot, Belief]) -> dict[Slot, set[int]]:
+    """The things that each slot's words name or, failing those, that its own rays rest on."""
+    claims: dict[Slot, set[int]] = {}
+    shown: dict[int, tuple[float, Slot]] = {}
+    for slot, belief in beliefs.items():
+        if not belief.candidates.in_scene:
+            continue
+        claims[slot] = set(np.flatnonzero(belief.described).tolist()) | belief.landmarks
+        if not belief.described.any():
+            claims[slot] |= {-1} if slot.role == DESTINATION else set()
+            attention = belief.attention * (_TARGET_FIRST if slot.role == TARGET else 1.0)
+            if attention.any() and attention.max() > shown.get(int(attention.argmax()), (0,))[0]:
+                shown[int(attention.argmax())] = attention.max(), slot
+    for thing, (_, slot) in shown.items():
+        claims[slot].add(thing)
+    return claims

@@ -1,0 +1,232 @@
+"""Who said what when, grouped into turns. The order of arrival leaves no trace."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import inf
+from typing import Any
+
+from fusion_nodes.errors import BadInput
+from fusion_nodes.events import Speech
+from fusion_nodes.intent.utterance import PLAUSIBLE, Utterance, rules_out, takes_back
+from fusion_nodes.language.command import Act
+from fusion_nodes.language.readers import Reads
+
+MAX_SPAN = 20.0  # s; talk that never pauses is cut into turns this long
+MAX_OPEN_SEGMENTS = 100
+
+_MOST_SEGMENTS = 20  # in one turn
+_MOST_SPEAKERS = 16  # at once
+
+
+@dataclass(eq=False)
+class Segment:
+    """One transcript or, without speech, a trigger."""
+
+    person: str
+    start: float
+    end: float
+    arrival: float
+    gap: float = 0.0
+    speech: Speech | None = None
+    weights: list[float] = field(default_factory=list)
+    read: Reads | None = None
+    is_stop: bool = False
+    only_objects: bool = False  # it is not fit to ask for anything, but it can take back
+    owner: str = ""  # the person, or else the best guess at them
+    taken: "Turn | None" = None  # the turn as part of which it was last dealt with
+    request: Any = None  # the Request whose id was given to it
+
+    @cached_property
+    def utterance(self) -> Utterance | None:
+        if not (self.speech and self.read) or self.is_stop:
+            return None
+        return Utterance([(self.speech, self.weights)], self.read)
+
+    @cached_property
+    def objects(self) -> bool:
+        return self._share(takes_back) >= PLAUSIBLE
+
+    @cached_property
+    def only_refuses(self) -> bool:
+        """Unlike "no, the blue one", "don't" may negate the words that follow it."""
+        return self._share(lambda command: command.act is Act.OBJECTION) >= PLAUSIBLE
+
+    @cached_property
+    def narrows(self) -> bool:
+        """ "Not the red one" adds to a description just before it."""
+        return self._share(lambda command: command.act is Act.ANSWER and rules_out(command)) > 0.5
+
+    @cached_property
+    def is_a_whole_request(self) -> bool:
+        return self._share(lambda command: command.act is Act.REQUEST) > 0.5
+
+    def _share(self, test: Callable[[Any], object]) -> float:
+        return self.utterance.share(test) if self.utterance else 0.0
+
+
+@dataclass(eq=False)
+class Turn:
+    """One person's segments with no pause between them. With none, it is just a span of time."""
+
+    person: str
+    start: float
+    end: float
+    segments: tuple[Segment, ...] = ()
+    was_cut: bool = False  # the talk went on past the limit, so words may be missing
+
+    @property
+    def triggered(self) -> bool:
+        return any(each.speech is None for each in self.segments)
+
+    @property
+    def is_attributed(self) -> bool:
+        """Whether the messages themselves say whose it is."""
+        return bool(self.person) and all(each.person == self.person for each in self.segments)
+
+    @property
+    def may_ask(self) -> bool:
+        return not any(each.is_stop or each.only_objects for each in self.segments)
+
+    @property
+    def is_pending(self) -> bool:
+        return any(each.taken is not self for each in self.segments)
+
+    @cached_property
+    def utterances(self) -> list[Utterance]:
+        """One for each recogniser."""
+        by_source: dict[str, list[Any]] = {}
+        for each in self.segments:
+            if each.utterance:
+                by_source.setdefault(each.utterance.source, []).append(each)
+        return [
+            Utterance([(each.speech, each.weights) for each in own], own[0].read)
+            if len(own) > 1
+            else own[0].utterance
+            for _, own in sorted(by_source.items())
+        ]
+
+    def mark_taken(self) -> None:
+        for each in self.segments:
+            each.taken = self
+
+
+def turn_of(segments: Iterable[Segment]) -> Turn:
+    own = tuple(segments)
+    names = [each.person for each in own if each.person] or [each.owner for each in own]
+    person = next((name for name in reversed(names) if name), "")
+    return Turn(person, min(each.start for each in own), max(each.end for each in own), own)
+
+
+class Timeline:
+    def __init__(
+        self,
+        owner_of: Callable[[Segment], str],
+        may_be_one: Callable[[str, str], bool],
+        whole: bool = False,
+    ) -> None:
+        """With `whole`, no pause ends a turn, as in a trial."""
+        self._owner_of, self._may_be_one, self._whole = owner_of, may_be_one, whole
+        self.segments: list[Segment] = []
+        self.pending: list[Turn] = []  # in the order spoken
+        self.stopped = -inf  # nothing that began before this may be committed
+        self._turns: dict[tuple[Segment, ...], Turn] = {}
+
+    def add(self, segment: Segment) -> None:
+        """A message that comes twice counts once, unless its time is only a guess."""
+        speech = segment.speech
+        if speech and not speech.estimated and any(speech == it.speech for it in self.segments):
+            return
+        waiting = sum(each.taken is None for each in self.segments)
+        if waiting >= MAX_OPEN_SEGMENTS and not self._whole:
+            if not (segment.is_stop or segment.objects):
+                raise BadInput(
+                    f"Over {MAX_OPEN_SEGMENTS} utterances or triggers are open. Send fewer."
+                )
+            if waiting >= 2 * MAX_OPEN_SEGMENTS:
+                self.segments.remove(next(each for each in self.segments if each.taken is None))
+        self.segments.append(segment)
+
+    def regroup(self) -> None:
+        """A turn whose segments are as they were stays the same object."""
+        for each in self.segments:
+            if each.taken is None:
+                each.owner = each.person or self._owner_of(each)
+        # A start may be estimated from the number of words, so ends give the truer order.
+        self.segments.sort(key=lambda each: (each.end, each.start, each.person, each.arrival))
+        turns, cut = {}, set[int]()
+        for group in self._groups(cut):
+            fresh = turn_of(group)
+            turn = turns[fresh.segments] = self._turns.get(fresh.segments, fresh)
+            if turn.is_pending:
+                turn.person = fresh.person
+            turn.was_cut |= id(group) in cut
+        self._turns = turns
+        self.pending = [turn for turn in turns.values() if turn.is_pending]
+
+    def turn_with(self, segment: Segment) -> Turn:
+        found = (turn for own, turn in self._turns.items() if segment in own)
+        return next(found, None) or turn_of([segment])
+
+    def objections(self, turns: Sequence[Turn], person: str, until: float) -> list[Segment]:
+        """What was said against a request of those turns, between its start and `until`."""
+        own = [each for turn in turns for each in turn.segments]
+        first = min(own, key=lambda each: each.end, default=None)
+        began = min(turn.start for turn in turns)
+        return [
+            each
+            for each in self.segments
+            if (each.start >= began or each.end > (first.end if first else began))
+            and each.start <= until
+            and each not in own
+            and self._may_be_one(person, each.person)
+            and each.objects
+        ]
+
+    def forget_before(self, time: float) -> None:
+        old = [turn for turn in self._turns.values() if turn.end < time and not turn.is_pending]
+        if gone := {each for turn in old for each in turn.segments}:
+            self.segments = [each for each in self.segments if each not in gone]
+            self._turns = {key: turn for key, turn in self._turns.items() if turn not in old}
+
+    def _groups(self, cut: set[int]) -> list[list[Segment]]:
+        """`cut` gets the ids of the groups on either side of a break that was forced."""
+        groups: list[list[Segment]] = []
+        growing: list[list[Segment]] = []
+        for segment in self.segments:
+            growing = growing[-_MOST_SPEAKERS:]
+            group = next((it for it in reversed(growing) if self._carries_on(it, segment)), None)
+            afresh = group is None or self._starts_afresh(group, segment)
+            if group and not afresh and (self._whole or not _is_full(group, segment)):
+                group.append(segment)
+                continue
+            groups.append([segment])
+            growing = [*(each for each in growing if each is not group), groups[-1]]
+            if not afresh:
+                cut |= {id(group), id(groups[-1])}
+        return groups
+
+    def _carries_on(self, group: list[Segment], segment: Segment) -> bool:
+        last = group[-1]
+        if not self._whole and segment.start > last.end + max(last.gap, segment.gap):
+            return False
+        named = next((each.person for each in reversed(group) if each.person), "")
+        return self._may_be_one(named, segment.person)
+
+    @staticmethod
+    def _starts_afresh(group: list[Segment], segment: Segment) -> bool:
+        last = group[-1]
+        if any(each.is_stop for each in group):
+            return False  # what carries on from a stop is part of it
+        if segment.is_stop:
+            return True
+        if segment.objects and not (segment.narrows or last.only_refuses):
+            return True  # so that no reading of the whole can lose the objection
+        # One person's transcripts overlap only if their times are guesses, as in a backlog.
+        guessed = all(each.speech and each.speech.estimated for each in (last, segment))
+        overlap = guessed and segment.start < last.end
+        return overlap and last.is_a_whole_request and segment.is_a_whole_request
+
+
+def _is_full(group: list[Segment], segment: Segment) -> bool:
+    return segment.start > group[0].start + MAX_SPAN or len(group) >= _MOST_SEGMENTS

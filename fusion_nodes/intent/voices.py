@@ -1,0 +1,34 @@
+"""When there was sound: the robot's own, one person's, or anyone's."""
+
+from collections import deque
+from math import inf
+
+from fusion_nodes.events import Speech
+
+_OVERLAP = 0.25  # of an utterance; less is a quick answer, or a span that was estimated long
+
+
+class Voice:
+    """The spans in which a Bool topic was true."""
+
+    def __init__(self) -> None:
+        self.spans: deque[list[float]] = deque(maxlen=100)
+
+    @property
+    def speaking(self) -> bool:
+        return bool(self.spans) and self.spans[-1][1] == inf
+
+    def update(self, speaking: bool, now: float) -> None:
+        if speaking and not self.speaking:
+            self.spans.append([now, inf])
+        elif self.speaking and not speaking:
+            self.spans[-1][1] = now
+
+    def overlaps(self, start: float, end: float) -> bool:
+        shared = [min(last, end) - max(first, start) for first, last in self.spans]
+        touching = [overlap for overlap in shared if overlap >= 0]
+        return bool(touching) and sum(touching) >= _OVERLAP * (end - start)
+
+    def covers(self, speech: Speech) -> bool:
+        """Judged by when it was said, since the transcript comes after the sound has ended."""
+        return (speech.estimated and self.speaking) or self.overlaps(speech.time, speech.end)

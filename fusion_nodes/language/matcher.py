@@ -1,0 +1,239 @@
+"""Which things of a scene a description fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fusion_nodes.arrays import TINY, Array, Mask
+from fusion_nodes.events import Vector
+from fusion_nodes.language import relations
+from fusion_nodes.language.command import Description, Reference, Relation, Side, Where
+from fusion_nodes.language.layout import Layout, View
+from fusion_nodes.language.names import Certainty, Names
+from fusion_nodes.language.relations import Geometry, Landmark
+
+FITS = 0.2  # of the best fit, for a thing to count as described
+
+_SLIP = 0.01  # how well a thing fits a relation that does not hold: people and readers err
+_CONTRADICTED = 0.025  # a relation that fits no better than this does not hold
+_LISTENERS_SIDE = 0.7  # how often a bare "left" is the listener's
+_TO_LANDMARK = 0.5  # odds that a relation is about the landmark before it, and not the thing
+_MOST_RELATIONS = 5
+_VIEWERS = {Reference.SPEAKER: Side.SPEAKER, Reference.ROBOT: Side.ROBOT}
+_UPRIGHT = (Where.ABOVE, Where.BELOW)
+_SIZES = (Where.BIG, Where.SMALL)
+
+
+class Viewers(NamedTuple):
+    speaker: Vector | None = None
+    robot: Vector | None = None
+    sides: str = "ask"  # whose view a bare "left" is from
+
+
+@dataclass(frozen=True)
+class Match:
+    """Arrays have an entry for each thing in the scene."""
+
+    weights: Array | None = None  # None if the words single out nothing
+    plain: Array | None = None  # blind to the detector's scores, and to habits about sides
+    certainty: NDArray[np.int8] | None = None  # of the name; see Certainty
+    missing: str = ""  # what was asked for, if the scene has no such thing
+    doubt: str = ""  # why these words cannot justify acting
+    needs_ray: str = ""  # why they can justify it only together with a ray
+    landmarks: frozenset[int] = frozenset()
+
+    def fitting(self, count: int) -> Mask:
+        """Which of the first things the words describe."""
+        return np.zeros(count, bool) if self.plain is None else self.plain[:count] >= FITS
+
+    def naming(self, count: int) -> Mask:
+        """Which of them have the name and the qualities, wherever they are."""
+        return np.zeros(count, bool) if self.certainty is None else self.certainty[:count] > 0
+
+
+@dataclass
+class _Notes:
+    """What came up while the relations of one description were judged."""
+
+    unusable: set[Relation] = field(default_factory=set)
+    landmarks: set[int] = field(default_factory=set)
+    used_a_bare_side: bool = False
+
+
+class Matcher:
+    """Turns a description into a likelihood over the things of one scene."""
+
+    def __init__(self, names: Names, layout: Layout, viewers: Viewers) -> None:
+        self.names, self.layout, self.viewers = names, layout, viewers
+
+    def match(self, description: Description, among: Mask, focus: Mask | None = None) -> Match:
+        """`focus` is what a question was about. It is preferred where the words fit any of it."""
+        if not description.describes:
+            return Match()
+        options = [description, *description.alternatives]
+        matches = [self._one(each, among, focus) for each in options]
+        found = [each for each in matches if each.plain is not None]
+        if len(found) < 2:
+            only = (found or matches)[0]
+            missing = next((each.missing for each in matches if each.missing), "")
+            return replace(only, doubt=f"There is no {missing}.") if found and missing else only
+        weights, plain, certainty = (
+            np.max([getattr(each, name) for each in found], axis=0)
+            for name in ("weights", "plain", "certainty")
+        )
+        return replace(found[0], weights=weights, plain=plain, certainty=certainty)
+
+    def _one(self, description: Description, among: Mask, focus: Mask | None) -> Match:
+        plain, weights, certainty = self.names.fit(description)
+        plain = plain * among
+        if not plain.any():
+            return Match(missing=spoken(description))
+        in_focus = focus is not None and plain[focus].max(initial=0) >= FITS * plain.max()
+        if in_focus and focus is not None:
+            plain = plain * focus
+        weights = weights * (plain > 0)
+
+        doubt = needs_ray = ""
+        for unwanted in description.excluded:
+            ruled_out = self._ruled_out(unwanted, plain > 0)
+            if ruled_out is None:
+                doubt = "It is not clear which thing is not wanted."
+            else:
+                plain, weights = plain * (1 - ruled_out), weights * (1 - ruled_out)
+        if not plain.max() > _SLIP * 2:
+            return Match(missing="such thing")
+        plain = plain / plain.max()
+
+        notes, fitting = _Notes(), np.count_nonzero(plain >= FITS)
+        if description.relations:
+            likely, even = self._in_each_view(plain, description.relations, notes)
+            usable = len(description.relations) - len(notes.unusable)
+            best = int((plain * even).argmax())
+            if usable > 0 and likely[best] ** (1 / usable) < _CONTRADICTED:
+                doubt = doubt or "Nothing is quite where it was said to be."
+            weights, plain = weights * likely, plain * even / (plain[best] * even[best] + TINY)
+        if notes.unusable and fitting > 1:
+            needs_ray = "Part of the description cannot be checked."
+        if description.excluded and not (in_focus or description.name or description.qualities):
+            needs_ray = "The words say only what is not wanted."
+        landmarks = frozenset(notes.landmarks)
+        return Match(weights, plain, certainty, "", doubt, needs_ray, landmarks)
+
+    def _ruled_out(self, unwanted: Description, among: Mask) -> Array | None:
+        """How surely each is the thing that is not wanted. None if the words do not say."""
+        match = self.match(unwanted, among)
+        if match.missing:
+            return np.zeros(len(among))
+        if match.plain is None or match.certainty is None or match.needs_ray:
+            return None
+        ruled_out = np.where(match.plain > 0.5, 1.0, match.plain)
+        # A quality that the detector cannot see fits everything, and so rules out nothing.
+        return ruled_out if (ruled_out[among] < 1).any() or unwanted.name else None
+
+    def _in_each_view(
+        self, plain: Array, said: Sequence[Relation], notes: _Notes
+    ) -> tuple[Array, Array]:
+        """The fit as people usually mean sides, and with both views counted alike."""
+        said, sides = _joined(said[:_MOST_RELATIONS]), self.viewers.sides
+        first = self._placed(plain, said, Side.SPEAKER if sides == "speaker" else Side.ROBOT, notes)
+        if sides != "ask" or not notes.used_a_bare_side:
+            return first, first
+        second = self._placed(plain, said, Side.SPEAKER, notes)
+        return _LISTENERS_SIDE * first + (1 - _LISTENERS_SIDE) * second, (first + second) / 2
+
+    def _placed(self, plain: Array, said: Sequence[Relation], side: Side, notes: _Notes) -> Array:
+        """The fit to the relations, over the ways that they may attach."""
+        odds, ways = zip(*_attachments(tuple(said)), strict=True)
+        return np.array(odds) @ [self._applied(plain, it, side, notes) for it in ways] / sum(odds)
+
+    def _applied(self, plain: Array, said: Sequence[Relation], side: Side, notes: _Notes) -> Array:
+        layout, fit = self.layout, np.ones(len(plain))
+        subjects = np.flatnonzero((plain > 0) & layout.placed)
+        for relation in sorted(said, key=lambda each: relations.ranks(each, bool(each.landmarks))):
+            rivals = (plain * fit)[subjects]
+            rivals = rivals / (rivals.max(initial=0) + TINY)
+            own = self._judged(relation, subjects, rivals, side, notes) if len(subjects) else None
+            if own is not None:
+                fit[subjects] *= _SLIP + own
+                fit[~layout.placed] *= _SLIP + own.max()  # it may be anywhere
+            elif relation.where not in _SIZES:  # those are qualities too
+                notes.unusable.add(relation)
+        return fit
+
+    def _judged(
+        self,
+        relation: Relation,
+        subjects: NDArray[np.intp],
+        rivals: Array,
+        side: Side,
+        notes: _Notes,
+    ) -> Array | None:
+        things = [each for each in relation.landmarks if each.reference not in _VIEWERS]
+        viewers = [_VIEWERS[each.reference] for each in relation.landmarks if each not in things]
+        if viewers and relation.where is Where.BETWEEN and not things:
+            relation = replace(relation, where=Where.MIDDLE)
+        landmarks = [found for each in things if (found := self._landmark(each, side, notes))]
+        if len(landmarks) < len(things) and not relation.inside:
+            return None
+        view, stated = None, relation.side or next(iter(viewers), None)
+        if relations.needs_view(relation, bool(landmarks)) or relation.where in _UPRIGHT:
+            notes.used_a_bare_side |= stated is None
+            view = self.views[stated or side]
+        return Geometry(self.layout, subjects, view).fit(relation, landmarks, rivals)
+
+    def _landmark(self, description: Description, side: Side, notes: _Notes) -> Landmark | None:
+        if not description.describes:
+            return None
+        plain, _, certainty = self.names.fit(description)
+        plain = plain * self.layout.placed * (certainty > Certainty.ASK)
+        if not plain.any():
+            return None
+        plain = plain / plain.max()
+        if description.relations:
+            plain = plain * self._placed(plain, _joined(description.relations), side, notes)
+        things = np.flatnonzero(plain > _SLIP * plain.max())
+        notes.landmarks.update(things[plain[things] >= FITS * plain.max()].tolist())
+        return Landmark(things, np.minimum(plain[things], 1.0), description.count)
+
+    @cached_property
+    def views(self) -> dict[Side, View | None]:
+        eyes = {Side.SPEAKER: self.viewers.speaker, Side.ROBOT: self.viewers.robot}
+        return {
+            side: View(self.layout, at) if at and self.layout.placed.any() else None
+            for side, at in eyes.items()
+        }
+
+
+def spoken(description: Description) -> str:
+    number = () if description.number is None else (str(description.number),)
+    return " ".join((*description.qualities, *(description.name or ("thing",)), *number))
+
+
+def _joined(said: Sequence[Relation]) -> list[Relation]:
+    """An ordinal counts along the direction that is said with it: "the second on the left"."""
+    order = next((each for each in said if each.where is Where.ORDER), None)
+    along = next(
+        (each for each in said if each is not order and relations.needs_view(each, False)), None
+    )
+    if not (order and along):
+        return list(said)
+    counted = replace(along, rank=order.rank if order.rank > 0 else 1)
+    return [counted if each is along else each for each in said if each is not order]
+
+
+def _attachments(said: tuple[Relation, ...]) -> list[tuple[float, tuple[Relation, ...]]]:
+    """In "the cup by the bowl on the left", either the cup or the bowl may be on the left."""
+    if len(said) < 2:
+        return [(1.0, said)]
+    first, rest = said[0], said[1:]
+    ways = [(odds, (first, *others)) for odds, others in _attachments(rest)]
+    if first.landmarks and first.landmarks[-1].describes and not first.inside:
+        *before, last = first.landmarks
+        qualified = replace(last, relations=(*last.relations, rest[0]))
+        low = replace(first, landmarks=(*before, qualified))
+        ways += [(odds * _TO_LANDMARK, (low, *others)) for odds, others in _attachments(rest[1:])]
+    return ways

@@ -1,0 +1,46 @@
+"""The settings for a user's own words."""
+
+from dataclasses import dataclass
+
+from fusion_nodes.language.phrases import Phrases, Table
+from fusion_nodes.settings.declare import named_values, setting
+
+ADDRESS = ("robot",)
+STOP_WORDS = ("stop", "halt", "freeze", "abort")
+PROHIBITIONS = ("don't", "dont", "do not", "never")
+
+
+def _besides(shipped: tuple[str, ...]) -> str:
+    return f"besides: {', '.join(shipped)}."
+
+
+@dataclass(frozen=True)
+class Words:
+    """These extend the English that is shipped, and win where they differ from it."""
+
+    address: tuple[str, ...] = setting((), f"Names for the robot, {_besides(ADDRESS)}")
+    wake: tuple[str, ...] = setting(
+        (), "If any are listed, a request must hold one. Answers need not."
+    )
+    stop: tuple[str, ...] = setting(
+        (), f"Words that give a STOP decision at once, {_besides(STOP_WORDS)}", live=False
+    )
+    prohibition: tuple[str, ...] = setting(
+        (),
+        f"Words for 'don't', which cancel a stop word straight after them, "
+        f"{_besides(PROHIBITIONS)}",
+        live=False,
+    )
+    meanings: tuple[str, ...] = setting(
+        (), "Other words for English ones, as 'not: nicht, kein'.", check=named_values
+    )
+    filler: tuple[str, ...] = setting((), "Words to skip.")
+
+    def phrases(self, actions: Table = ()) -> Phrases:
+        meanings = [
+            (english, tuple(phrase.strip() for phrase in own.split(",")))
+            for english, own in named_values(self.meanings).items()
+        ]
+        more = [("", self.filler), ("don't", self.prohibition)]
+        table = tuple((english, own) for english, own in more + meanings if own)
+        return Phrases(ADDRESS + self.address, self.wake, actions, table)

@@ -1,0 +1,32 @@
+"""The settings of the simulator."""
+
+from dataclasses import dataclass
+
+from fusion_nodes.settings.declare import setting
+
+
+@dataclass(frozen=True)
+class SimSettings:
+    seed: int = setting(0, "The same seed gives the same run.", (0, 2**31 - 1), live=False)
+    identity: bool = setting(
+        False, "Whether the owner, a stranger and an impostor take turns.", live=False
+    )
+    puts_every: int = setting(
+        0, "Every so many requests, one is a 'put that there'. 0 for none.", (0, 100)
+    )
+    corrects_every: int = setting(
+        0, "Every so many requests, the person says 'no, the other one'. 0 never does.", (0, 100)
+    )
+    speech_delay: float = setting(
+        1.0, "From the end of an utterance to its transcript.", (0, 5), unit="s"
+    )
+    mishearing: float = setting(0.15, "How often the best transcript has the wrong noun.", (0, 1))
+    pointing_share: float = setting(0.4, "How often the person points while asking.", (0, 1))
+    gaze_noise: float = setting(
+        0.035, "Standard deviation of gaze, per axis.", (0, 0.5), unit="rad"
+    )
+    pointing_noise: float = setting(
+        0.06, "Standard deviation of pointing, per axis.", (0, 0.5), unit="rad"
+    )
+    blinks: float = setting(0.1, "How often gaze is lost for a second as pointing starts.", (0, 1))
+    dropout: float = setting(0.02, "How often the detector misses an object in a frame.", (0, 1))
