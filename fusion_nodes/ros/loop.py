@@ -10,12 +10,14 @@ from fusion_nodes.ros.executor import DirectExecutor
 from fusion_nodes.ros.runtime import SteppedNode
 
 _LONGEST_WAIT = 0.25  # s; bounds how long a signal can go unnoticed
+_COLLECT_EVERY = 20_000, 10, 100  # new objects, then collections of each younger generation
 
 
 def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "direct") -> None:
     executor = DirectExecutor(node) if executor_name == "direct" else _default_executor(node)
-    # A full collection would walk every module, and pause for tens of ms.
+    # A full collection walks every module and the whole history, which can delay a stop by 0.1 s.
     gc.freeze()
+    gc.set_threshold(*_COLLECT_EVERY)
     if node.announces:
         node.get_logger().info("Ready.")
     try:

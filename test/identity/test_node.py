@@ -7,6 +7,8 @@ import pytest
 from helpers import ROOT, fusion, say, scene
 from identity.enrolled import ANN, BOB, EVE, LINES, enrol
 
+from fusion_nodes.events import Scores
+
 
 def start(robot, folder, *parameters):
     (folder / "lines.json").write_text(LINES.text())
@@ -56,7 +58,7 @@ def test_who_may_command_follows_the_gallery_and_the_node(robot, capsys, tmp_pat
     def answer(once):
         robot.until(once)
         count = len(robot.decisions)
-        robot.send(say("the bowl", time() + 0.7, 0.1, "p"))
+        robot.send(say("give me the bowl", time() + 0.7, 0.1, "p"))
         robot.until(lambda: len(robot.decisions) > count)
         return robot.decisions[-1].reason_code, robot.decisions[-1].identity
 
@@ -125,3 +127,50 @@ def test_a_simulated_calibration_never_judges_real_inputs(robot):
         f"calibration:={ROOT}/config/sim_calibration.json", executable="identity_node", wait=False
     )
     assert process.wait(30) == 1 and "simulated people" in robot.log
+
+
+def seen(score, start, end):
+    return [(at, "face", at, score) for at in np.arange(start, end, 0.1).tolist()]
+
+
+OWNER, STRANGER = 0.75, 0.2
+# A request's length and its recogniser's delay, then (arrival, modality, stamp, score) of samples.
+VISITS = [
+    (1, 2, [*seen(OWNER, 0, 4), (3, "voice", 1, OWNER)]),
+    (1, 1, [*seen(OWNER, 0, 3), (1.1, "voice", 1, STRANGER), (1.5, "voice", 1.5, OWNER)]),
+    (4, 1, [*seen(OWNER, 0, 6), (4.1, "voice", 0, STRANGER)]),
+    (1, 2, [*seen(STRANGER, 0, 1.2), *seen(OWNER, 1.6, 4), (1.7, "voice", 1.7, OWNER)]),
+    (1, 1, [*seen(OWNER, -3, -2), (-2, "voice", -2, OWNER)]),
+    (1, 1, seen(OWNER, 0, 3)),
+    (4, 1, [*seen(OWNER, 0, 6), (4.1, "voice", 0, OWNER)]),
+]
+
+
+def test_the_owner_commands_and_nobody_who_is_near_her_does(robot):
+    config = ROOT / "config" / "sim_identity.yaml"
+    robot.start(executable="identity_node", file=config, wait=False)
+    robot.start(file=config)
+    for modality in ("face", "voice"):
+        robot.publisher(f"biometrics/{modality}", robot.type("fusion_msgs/Scores"))
+    robot.connect()
+    robot.node.create_timer(0.1, lambda: robot.send(scene(time())))
+    robot.spin(1)
+    for count, (length, delay, samples) in enumerate(VISITS):
+        start, person = time() - min(samples)[0], f"visitor_{count}"
+        for arrival, name, stamp, score in sorted([*samples, (length + delay, "speech", 0, 0)]):
+            robot.spin(start + arrival - time())
+            if name == "speech":
+                robot.send(say("give me the bowl", start, length, person))
+            else:
+                sample = Scores(name, start + stamp, ["owner"], [score], person)
+                robot.publish(f"biometrics/{name}", robot.messages.event(sample))
+        robot.until(lambda count=count: len(robot.decisions) > count)
+    assert [each.reason_code for each in robot.decisions] == [
+        "confident",
+        "identity_conflict",
+        "identity_conflict",
+        "identity_unknown",
+        "identity_stale",
+        "identity_stale",
+        "confident",
+    ]
