@@ -33,6 +33,7 @@ def test_the_quick_decoder_agrees_with_rclpy(ros_context, seed):
             {text(): random.random() for _ in range(random.randrange(4))},
             random.choice([None, vector()]),
             random.random(),
+            random.choice([None, (0.0, 0.6, 0.0, 0.8)]),
         )
         for at in range(random.randrange(5))
     ]
