@@ -113,8 +113,7 @@ class Assembly:
     def _destination_clause(self) -> _Clause:
         """A step has one destination, so a second is a word that does not fit."""
         clause = self._clauses[-1]
-        if clause.destination and clause.destination.reference is not Reference.SPEAKER:
-            self.loose += 1
+        self.loose += clause.destination is not None
         clause.destination = None
         return clause
 

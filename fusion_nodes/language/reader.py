@@ -69,6 +69,7 @@ class Reader:
                 objects=act is Act.OBJECTION
                 or (act is not Act.TALK and tagged.flags["objects"] > 0.5),
                 addressed=called or tagged.flags["addressed"] > 0.5,
+                likewise=act is Act.ANSWER and tagged.flags["likewise"] > 0.5,
                 deferred=tagged.flags["deferred"] > _CAUTION,
                 for_another=not called and tagged.flags["for_another"] > _CAUTION,
             )

@@ -65,7 +65,8 @@ COLUMNS = {
 }
 
 ACTS = tuple(Act)
-FLAGS = ("objects", "addressed", "deferred", "for_another", "broken")  # broken: cut off, garbled
+# As in Command. A broken text is cut off or garbled.
+FLAGS = ("objects", "addressed", "deferred", "for_another", "likewise", "broken")
 
 
 def heads_of(part: Part, opens: bool) -> tuple[str, ...]:

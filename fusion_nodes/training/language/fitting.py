@@ -118,6 +118,19 @@ def fit(
 
 
 @torch.no_grad()
+def accuracy(network: Tagging, batches: Sequence[Batch]) -> tuple[float, float]:
+    """The shares of texts with a right act, and with that and every known tag right."""
+    acts_right, all_right = [], []
+    for batch in batches:
+        tags, acts, _ = network(batch.rows.T)
+        chosen = torch.stack([tags[..., columns].argmax(2).T for columns in COLUMNS.values()], 2)
+        tagged = ((chosen == batch.tags) | (batch.tags == _UNKNOWN)).flatten(1).all(1)
+        acts_right.append(batch.acts.gather(1, acts.argmax(1, keepdim=True)).squeeze(1))
+        all_right.append(acts_right[-1] & tagged)
+    return float(torch.cat(acts_right).float().mean()), float(torch.cat(all_right).float().mean())
+
+
+@torch.no_grad()
 def temperatures(network: Tagging, held_out: Sequence[Batch]) -> tuple[float, float]:
     """Those, for tags and for acts, with the least log loss. Neither makes the network surer."""
     outputs = [(network(batch.rows.T), batch) for batch in held_out]

@@ -141,5 +141,5 @@ _CHANGES = (
     (0.02, _garble),
     (0.12, _drop_apostrophes),
     (0.45, _drop_marks),
-    (0.07, _pause),
+    (0.09, _pause),
 )

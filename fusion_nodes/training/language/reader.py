@@ -16,7 +16,7 @@ from fusion_nodes.language.vocabulary import STAND_INS, UNHEARD, Vocabulary
 from fusion_nodes.training.export import exported
 from fusion_nodes.training.language import corpora
 from fusion_nodes.training.language.english import English
-from fusion_nodes.training.language.fitting import Batch, fit, packed, temperatures
+from fusion_nodes.training.language.fitting import Batch, accuracy, fit, packed, temperatures
 from fusion_nodes.training.language.lexicon_wordnet import WordNet
 from fusion_nodes.training.language.network import PackedVectors, Shipped, Tagging, TunedVectors
 from fusion_nodes.training.language.noise import roughened
@@ -77,14 +77,19 @@ def train_reader(data: Path, wordnet: Path, rounds: int, report: Callable[[str],
     network.vectors = PackedVectors(vectors)
     lines = (GRAMMAR / "held_out.txt").read_text(encoding="utf-8").splitlines()
     written = [grammar.draw(grammar.parsed(line), random) for line in lines if line[:1] == "#"]
-    unseen = [
-        *written,
-        *generated(_HELD_OUT),
-        *(each.untagged() for each in held_requests),
-        *(_punctuated(turn, random) for turn in held_turns),
-    ]
-    held_out = [roughened(each, random) for each in unseen]
-    heats = temperatures(network, packed(held_out, vocabulary))
+    unseen = {
+        "written sentences": written,
+        "generated sentences": list(generated(_HELD_OUT)),
+        "real requests": [each.untagged() for each in held_requests],
+        "turns of talk": [_punctuated(turn, random) for turn in held_turns],
+    }
+    held_out = []
+    for kind, sentences in unseen.items():
+        batches = packed((roughened(each, random) for each in sentences), vocabulary)
+        acts, whole = accuracy(network, batches)
+        report(f"{len(sentences)} held-out {kind}: act {acts:.1%}, with known tags {whole:.1%}")
+        held_out += batches
+    heats = temperatures(network, held_out)
     report(f"temperatures: {heats[0]:.2f} for tags, {heats[1]:.2f} for acts")
     card = {
         "kind": KIND,
