@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.timing import table
 from fusion_nodes.cli.main import main as fusion
-from fusion_nodes.files.stream_table import read_streams
 from fusion_nodes.rps.settings import RpsTraining
+from fusion_nodes.rps.stream_table import read_streams
 from fusion_nodes.training.rps import RpsTrainer
 from fusion_nodes.training.rps_report import assess
 

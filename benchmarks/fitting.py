@@ -6,10 +6,10 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks.timing import table
-from fusion_nodes import resolve
 from fusion_nodes.files.trials import read_trials
+from fusion_nodes.intent.resolve import resolved
 from fusion_nodes.intent.results import Kind
-from fusion_nodes.learn.fit import Fitter
+from fusion_nodes.learn.intent.fit import Fitter
 
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 SETS = ("vr_pointing", "driver_referencing", "pento_speech", "crema_d", "mosi", "mosei")
@@ -19,7 +19,7 @@ def score(fitted, trials):
     """Accuracy, log loss, commits and wrong commits."""
     rows = []
     for trial in trials:
-        posterior, decision = resolve(fitted.settings, trial.events(fitted.settings), trial.at)
+        posterior, decision = resolved(trial, fitted.settings)
         right, commits = (
             posterior.best == trial.target,
             bool(decision) and decision.kind == Kind.COMMIT,

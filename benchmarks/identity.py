@@ -10,9 +10,9 @@ import torch
 from benchmarks.fitting import DATA
 from benchmarks.timing import best_times, table
 from fusion_nodes.cli.main import main as fusion
-from fusion_nodes.files.embeddings import unit
 from fusion_nodes.files.pair_table import read_pairs
 from fusion_nodes.identity.calibration import Calibration
+from fusion_nodes.identity.embeddings import unit
 from fusion_nodes.identity.findings import finding_of
 from fusion_nodes.identity.gallery import Gallery, Record
 from fusion_nodes.identity.judges import Sample, ScoreJudge, ThemisJudge

@@ -11,10 +11,10 @@ import torch
 from benchmarks.fitting import DATA
 from benchmarks.timing import best_times, table
 from fusion_nodes.cli.rps import controls_for
-from fusion_nodes.files.stream_table import read_streams
 from fusion_nodes.rps.card import Card, ControlRange, Modality
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.rps.settings import RpsTraining
+from fusion_nodes.rps.stream_table import read_streams
 from fusion_nodes.training.rps import RpsTrainer
 from fusion_nodes.training.rps_network import RpsNetwork
 

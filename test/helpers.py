@@ -1,17 +1,22 @@
 """A small tabletop, and ways to play events to the engine."""
 
 import json
+import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from fusion_nodes import Engine, load_settings, resolve
+from fusion_nodes import BadInput, Engine, load_settings, resolve
 from fusion_nodes.cli.main import main
 from fusion_nodes.events import Ray, Scene, SceneObject, Speech
+from fusion_nodes.intent.resolve import Recording
 from fusion_nodes.intent.results import Decision, Posterior
+from fusion_nodes.language.command import ACTIONS
 
 ROOT = Path(__file__).parent.parent
+SOAK = int(os.environ.get("FUSION_SOAK", 1))  # how many times longer the endurance tests run
 
 # The speaker faces -x, so their left is -y.
 EYES = (1.6, 0.0, 1.2)
@@ -19,6 +24,7 @@ RED_CUP = SceneObject("red_cup", {"cup": 0.9, "red": 0.9}, (0.6, -0.4, 0.8))
 BLUE_CUP = SceneObject("blue_cup", {"cup": 0.9, "blue": 0.9}, (0.8, 0.4, 0.8))
 BOWL = SceneObject("bowl", {"bowl": 0.9, "white": 0.9}, (0.6, 0.0, 0.8))
 TABLE = [RED_CUP, BLUE_CUP, BOWL]
+HOUSEHOLD = {"actions": ACTIONS}
 CEILING = (1.0, 0.0, 3.0)
 
 
@@ -64,6 +70,22 @@ def ask(*cues, objects=TABLE, at=None, **settings):
     return resolve(settings_with(**settings), [scene(0.0, objects), *cues], at)
 
 
+def steps(*cues, objects=TABLE, **settings):
+    """Every decision on one trial, for a robot that can do everything."""
+    settings = settings_with(**HOUSEHOLD | settings)
+    return Recording(settings, [scene(0.0, objects), *cues]).resolution().decisions
+
+
+def deed(decision):
+    if decision.kind.name != "COMMIT":
+        return decision.kind.name
+    return " ".join(filter(None, (decision.action, decision.target, decision.destination)))
+
+
+def thing(name, x, y, z=0.8, size=0.0, label=None):
+    return SceneObject(name, {label or name.rstrip("_0123456789"): 0.9}, (x, y, z), size)
+
+
 def settings_with(**settings):
     return load_settings(None, {name.replace("__", "."): value for name, value in settings.items()})
 
@@ -96,13 +118,20 @@ class Run:
     def add(self, event, now):
         self.wait(now)
         self.engine.add(event, self.now)
-        self.results += self.engine.advance(self.now)
+        self.wait(self.now)
+
+    def offer(self, event, now):
+        """As a node does: what the engine refuses is dropped."""
+        with suppress(BadInput):
+            self.add(event, now)
+        self.wait(self.now)
 
     def wait(self, until):
         while self.engine.due <= until:
             self.now = max(self.now, self.engine.due)
             self.results += self.engine.advance(self.now)
         self.now = max(self.now, until)
+        return self
 
     @property
     def decisions(self):
@@ -111,6 +140,17 @@ class Run:
     @property
     def outcomes(self):
         return [outcome(each) for each in self.decisions]
+
+    @property
+    def deeds(self):
+        return [deed(each) for each in self.decisions]
+
+    @property
+    def standing(self):
+        """What is committed, and has not been stopped since."""
+        stops = [at for at, each in enumerate(self.deeds) if each == "STOP"]
+        later = self.decisions[stops[-1] if stops else 0 :]
+        return [deed(each) for each in later if each.kind.name == "COMMIT"]
 
     @property
     def posteriors(self):

@@ -11,6 +11,24 @@ import pytest
 
 _namespaces = count()
 
+FLOOD = """
+import sys, time, rclpy
+from rclpy.serialization import serialize_message
+from fusion_nodes.events import Scene, SceneObject
+from fusion_nodes.ros.runtime import MESSAGES
+rclpy.init()
+things = [SceneObject(f"o{at}", {"bowl" if at == 7 else "pen": 0.9}) for at in range(350)]
+message = MESSAGES.event(Scene("objects", 0, things))
+publisher = rclpy.create_node("flood").create_publisher(type(message), sys.argv[1], 10)
+raw = serialize_message(message)
+try:
+    while True:
+        publisher.publish(raw)
+        time.sleep(2e-5)  # nine or ten times what the node reads
+except BaseException:
+    pass
+"""
+
 
 class Robot:
     """The test's own node, in a namespace of its own, and the processes under test."""

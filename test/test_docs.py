@@ -42,28 +42,6 @@ def test_the_readmes_python(capsys):
     assert capsys.readouterr().out.strip() == code.rpartition("# ")[2].strip()
 
 
-def test_a_new_rule_and_a_new_input_type(monkeypatch):
-    from helpers import ask, say
-    from test_inputs import MESSAGES, Wire, make
-
-    from fusion_nodes import inputs, rules
-
-    added = {}
-    for code in blocks(ROOT / "docs" / "architecture.md", "python"):
-        exec(code, added)
-    monkeypatch.setitem(rules.RULES, "quantum", added["rule"])
-    assert ask(say("the bowl"), rule="quantum")[1].target == "bowl"
-    monkeypatch.setattr(inputs, "INPUTS", (*inputs.INPUTS, added["PointInput"]))
-    wire = Wire(gaze__type="PointStamped")
-    wire.publish(
-        "cues/gaze",
-        make("geometry_msgs/PointStamped")(
-            header=MESSAGES.header(100), point=MESSAGES.vector((1, 2, 3))
-        ),
-    )
-    assert wire.events[0].direction == (1, 2, 3)
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^)#]+)", page.read_text()):

@@ -5,7 +5,7 @@ from argparse import Namespace
 from contextlib import nullcontext
 
 from fusion_nodes.cli.common import given_parameters, output_file, print_table, stage
-from fusion_nodes.learn.compare import compare_fusion
+from fusion_nodes.learn.intent.compare import compare_fusion
 from fusion_nodes.reports.comparison import HEADER, comparison_page, rows
 
 

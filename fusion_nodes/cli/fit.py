@@ -11,7 +11,7 @@ from fusion_nodes.files.model_file import model_text
 from fusion_nodes.files.parameter_file import parameter_text, text_without
 from fusion_nodes.files.trials import read_trials
 from fusion_nodes.intent.settings import Settings
-from fusion_nodes.learn.fit import Fitter
+from fusion_nodes.learn.intent.fit import Fitter
 from fusion_nodes.settings.declare import specs_of
 from fusion_nodes.settings.model import Model
 from fusion_nodes.settings.nodes import VERSION

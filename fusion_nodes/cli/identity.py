@@ -12,9 +12,9 @@ import numpy as np
 
 from fusion_nodes.cli.common import declared, output_file, print_table, spreadsheet_text, stage
 from fusion_nodes.errors import BadInput
-from fusion_nodes.files.embeddings import read_embeddings
 from fusion_nodes.files.pair_table import read_pairs
 from fusion_nodes.identity.calibration import read_calibration
+from fusion_nodes.identity.embeddings import read_embeddings
 from fusion_nodes.identity.gallery import Record, editing, read_gallery
 from fusion_nodes.identity.settings import ThemisTraining
 from fusion_nodes.sim import SIMULATED, people

@@ -7,7 +7,7 @@ import numpy as np
 from fusion_nodes.arrays import Array, Mask
 from fusion_nodes.cli.common import output_file, print_table
 from fusion_nodes.errors import BadInput
-from fusion_nodes.files.embeddings import read_embeddings
+from fusion_nodes.identity.embeddings import read_embeddings
 from fusion_nodes.identity.judges import ThemisJudge
 from fusion_nodes.intent.authority import Authorise
 from fusion_nodes.learn.identity.trials import IdentityTrials

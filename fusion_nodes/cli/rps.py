@@ -20,10 +20,10 @@ from fusion_nodes.cli.common import (
     stage,
 )
 from fusion_nodes.errors import BadInput
-from fusion_nodes.files.stream_table import read_streams
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.rps.sampler import Recording, Streams, steps
 from fusion_nodes.rps.settings import PRESETS, RpsTraining
+from fusion_nodes.rps.stream_table import read_streams
 
 _OF_THE_BASE = (
     "alpha",

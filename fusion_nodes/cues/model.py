@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from fusion_nodes.arrays import TINY, Array, ones, total
+from fusion_nodes.arrays import TINY, Array, Mask, ones, total
 from fusion_nodes.cues.evidence import TRACE, Evidence
 from fusion_nodes.settings.model import Model
 from fusion_nodes.settings.sources import CueSource, StreamSource
@@ -27,6 +27,7 @@ class Hypotheses(Protocol):
 
     ids: Sequence[str]
     frame: str
+    hidden: Mask | None  # those that no ray is taken to be on
 
     @property
     def index(self) -> Mapping[str, int]: ...

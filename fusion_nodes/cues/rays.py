@@ -60,6 +60,8 @@ class RayModel(StreamModel[RaySource]):
         """A ray is a miss as far as it fits a chair or a person better than every hypothesis."""
         source, (directions, offsets) = self.source, ray_geometry(samples, hypotheses)
         cosine = self.cosines(directions, offsets, hypotheses.radii)
+        if hypotheses.hidden is not None:
+            cosine = np.where(hypotheses.hidden, -1.0, cosine)
         named, misses = self.shares_at(cosine, len(hypotheses.ids))
         if not len(hypotheses.decoys):
             return named, misses

@@ -11,10 +11,9 @@ import numpy as np
 from fusion_nodes.arrays import Array
 from fusion_nodes.events import Vector
 from fusion_nodes.language.layout import lengths, upright
+from fusion_nodes.settings.model import PLACE_FEATURES
 
 Labels = Sequence[Mapping[str, float]]
-
-PLACE_FEATURES = 11
 
 _FADE = 12.0  # words; people name the target first, and landmarks later
 _FAINT = 0.02  # the label score that counts as absent

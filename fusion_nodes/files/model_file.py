@@ -5,10 +5,9 @@ from dataclasses import asdict
 from math import isfinite
 from typing import Any
 
-from fusion_nodes.cues.wording import PLACE_FEATURES
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.text import FilePath, read_lines
-from fusion_nodes.settings.model import Associations, Model, Timing
+from fusion_nodes.settings.model import PLACE_FEATURES, Associations, Model, Timing
 
 FORMAT, VERSION = "fusion_nodes intent model", 1
 

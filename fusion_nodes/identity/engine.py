@@ -10,7 +10,7 @@ import numpy as np
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import MAX_NAME, at_most
-from fusion_nodes.files.embeddings import unit
+from fusion_nodes.identity.embeddings import unit
 from fusion_nodes.identity.findings import Finding, finding_of
 from fusion_nodes.identity.gallery import Gallery
 from fusion_nodes.identity.judges import Judge, Sample

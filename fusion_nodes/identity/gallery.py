@@ -16,8 +16,8 @@ import numpy as np
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import MAX_NAME
 from fusion_nodes.files.atomic import atomically, remove_drafts
-from fusion_nodes.files.embeddings import read_arrays, unit
 from fusion_nodes.files.text import FilePath
+from fusion_nodes.identity.embeddings import read_arrays, unit
 
 FORMAT, VERSION = "fusion_nodes gallery", 1
 

@@ -11,11 +11,11 @@ from fusion_nodes.intent.planner import Planner, judged, transcript_of, with_dou
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.slots import Wanted
-from fusion_nodes.intent.utterance import PLAUSIBLE, Alternative, takes_back
+from fusion_nodes.intent.utterance import PLAUSIBLE, Alternative, only_rules_out, takes_back
 from fusion_nodes.language.command import Act, Command, Description, Reference, Relation, Where
 from fusion_nodes.language.steps import is_it, place_of
 
-_ANSWERING = 0.25  # share of what was heard, for the turn to be taken as an answer at all
+_ANSWERING = 0.4  # share of what was heard, for the turn to be taken as an answer at all
 _SURE = 0.6  # and for it to settle anything
 _SETTLED = Verdict(Kind.COMMIT)
 _THERE = Description(reference=Reference.THERE)
@@ -50,7 +50,7 @@ def correction_of(plan: Plan, situation: Situation) -> Question | None:
         return None
     step, last = lead.steps[0], plan.steps[-1]
     is_other = step.target is not None and step.target.reference is Reference.OTHER
-    if not (takes_back(lead.command) or is_other):
+    if only_rules_out(step.target) or not (takes_back(lead.command) or is_other):
         return None
     role, place = TARGET, plan[Slot(last, DESTINATION)]
     if step.target is None or (place.indices and _fits(place, step.target)):

@@ -27,6 +27,7 @@ QUESTION = "(question)"  # the source of the evidence that a question carries ov
 
 _QUESTION_WEIGHT = 0.98
 _PLAUSIBLE = 0.149  # share of an n-best list that keeps a reading in play
+_UNNAMED = 1e-3  # prior of furniture that neither the words nor a ray can mean
 _LEAD = 0.1  # s by which a ray is ahead of its words, beyond the lopsidedness of its window
 _BLUR = 0.25  # s over which a ray that is beside a slot's words stops counting for it
 
@@ -46,21 +47,30 @@ class Window(NamedTuple):
         return is_nearest * (np.exp(-0.5 * (outside / _BLUR) ** 2) + 1e-3)
 
 
+def _nothing(_utterance: Utterance, _alternative: Alternative) -> Match:
+    return Match()
+
+
 @dataclass(eq=False)
 class Belief:
     situation: Situation
     candidates: Candidates
-    match: Callable[[Utterance, Alternative], Match] = lambda _utterance, _alternative: Match()
+    match: Callable[[Utterance, Alternative], Match] = _nothing
     slot: str = "target"
     focus: Mask | None = None  # what a question was about
     window: Window | None = None  # set if the request has other slots, which share the rays
     # Things that the rest of the request accounts for a ray on. -1 stands for a ray on nothing.
     explained: set[int] = field(default_factory=set)
 
+    def settle(self) -> None:
+        """Lets go of the context that the words were matched in, which holds earlier beliefs."""
+        _ = self.heard
+        self.match = _nothing
+
     def posterior(self, now: float, actions: dict[str, float] | None = None) -> Posterior:
         situation, candidates, actions = self.situation, self.candidates, actions or {}
         cues = in_order(self.speech_cues + self.other_cues) if candidates.ids else []
-        prior = candidates.existence * candidates.prior
+        prior = self.existence * candidates.prior
         fused = fuse(situation.settings, cues, prior, candidates.ids)
         return Posterior(
             now,
@@ -84,6 +94,20 @@ class Belief:
             situation.things.by_key,
         )
 
+    @cached_property
+    def prominence(self) -> Array | float:
+        is_described = self.heard and self.slot == "target" and self.candidates.in_scene
+        hidden = self.candidates.hidden
+        prominence = self.situation.prominence(len(self.candidates.ids)) if is_described else 1.0
+        if hidden is None:
+            return prominence
+        return prominence * np.where(hidden & ~self.described, _UNNAMED, 1.0)
+
+    @property
+    def existence(self) -> Array:
+        """The part of the prior that is not fitted."""
+        return self.candidates.existence * self.prominence
+
     @property
     def is_alone(self) -> bool:
         """Whether it is a request's only slot. Timing and word tables are fitted for those."""
@@ -101,7 +125,9 @@ class Belief:
                 cue = self._stream_cue(strict) or cue
             cues.append(cue)
         unturned = [replace(cue, theta=0.0) if cue.theta else cue for cue in cues]
-        fused = fuse(settings, unturned, self.candidates.prior, self.candidates.ids)
+        fused = fuse(
+            settings, unturned, self.prominence * self.candidates.prior, self.candidates.ids
+        )
         return fused.probabilities * (1 - fused.unknown)
 
     @cached_property

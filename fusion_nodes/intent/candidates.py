@@ -1,12 +1,13 @@
 """The things that one slot of a request may mean, as arrays."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import cast
 
 import numpy as np
 
-from fusion_nodes.arrays import TINY, Array, ones, rows_of, softmax
+from fusion_nodes.arrays import TINY, Array, Mask, ones, rows_of, softmax
 from fusion_nodes.events import NOWHERE, Scene, SceneObject
 from fusion_nodes.intent.things import Choice, Things
 
@@ -32,6 +33,7 @@ class Candidates:
     ) -> None:
         self.things, self.ids, self.objects, self.in_scene = things, ids, objects, in_scene
         self.frame = things.frame
+        self.hidden: Mask | None = None
 
     def choice(self, index: int) -> Choice:
         return Choice(self.objects[index], self.things, self.ids[index] if self.in_scene else "")
@@ -71,14 +73,27 @@ class Candidates:
     @cached_property
     def decoys(self) -> Sequence[Array] | Array:
         """Where the other objects are, but for any that holds a candidate, as a table does."""
-        places = self.things.settings.named_places
-        others = self.things.objects[len(self.ids) :] if self.in_scene else []
-        if not (placed := [each for each in others if each.position and each not in places]):
+        things, count = self.things, len(self.ids)
+        if not self.in_scene or count == len(things.keys):
             return ()
-        centres = rows_of([each.position for each in placed])
-        reaches = np.array([max(each.size / 2, _HOLDS) for each in placed])
-        apart = np.linalg.norm(centres[:, None] - self.positions, axis=-1)
-        return centres[~(apart <= reaches[:, None]).any(axis=1)]
+        everything = candidates_of(things, portable=False)
+        is_seen = [each not in things.settings.named_places for each in things.objects]
+        free = is_seen & ~everything.holders & ~np.isnan(everything.positions[:, 0])
+        return everything.positions[count:][free[count:]]
+
+    @cached_property
+    def holders(self) -> Mask:
+        """The ignored objects that have something portable on or with them, as a table does."""
+        count, holders = self.things.portable, np.zeros(len(self.ids), bool)
+        apart = np.linalg.norm(self.positions[count:, None] - self.positions[:count], axis=-1)
+        holders[count:] = (apart <= np.maximum(self.radii[count:], _HOLDS)[:, None]).any(axis=1)
+        return holders
+
+    def hiding(self, hidden: Mask) -> "Candidates":
+        """The same, with some that no ray is taken to be on."""
+        twin = copy(self)
+        twin.hidden = hidden
+        return twin
 
     def positions_at(self, times: Sequence[float]) -> Array:
         """Shape (times, K, 3), or (K, 3) if nothing moved."""

@@ -1,6 +1,6 @@
 """What a turn is read against: an open question, the last task, and what the robot holds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from fusion_nodes.arrays import Mask
 from fusion_nodes.intent.plan import Deed, Plan, Slot
 from fusion_nodes.intent.things import Choice, Things
+from fusion_nodes.language.questions import MOST_NAMES, view_taken
 
 _HELD = 0.6  # a ray that gave a thing this much was already pointing at it
 
@@ -45,6 +46,17 @@ class Question:
             if (at := verdict.belief.candidates.choice(index).index_in(things)) is not None:
                 focus[at] = True
         return focus if focus.any() else None
+
+    @cached_property
+    def sides(self) -> str:
+        """After "the cup on your left?", a bare "left" is from the same view."""
+        verdict = self.plan[self.slot]
+        is_spoken = not self.is_a_correction and verdict.which
+        return (
+            view_taken(replace(verdict, indices=verdict.indices[:MOST_NAMES]).spoken)
+            if is_spoken
+            else ""
+        )
 
     @cached_property
     def held(self) -> set[tuple[str, str]]:

@@ -1,39 +1,146 @@
-"""One person's requests, and what "it" and "the other one" mean to them."""
+"""Each person's requests and memory, and which of them a turn belongs to."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from math import inf
 
-from fusion_nodes.intent.context import Task
-from fusion_nodes.intent.request import Request, State
-from fusion_nodes.intent.things import Choice
+from fusion_nodes.events import Outcome, SceneObject, Status
+from fusion_nodes.intent.answers import correction_of
+from fusion_nodes.intent.context import Context, Task
+from fusion_nodes.intent.request import FINISHED, OBJECTION_TIME, Request, State
+from fusion_nodes.intent.situation import Situation
+from fusion_nodes.intent.things import Choice, Things
+from fusion_nodes.intent.timeline import Turn
+
+_LATE = 20.0  # s; no transcript is accepted later than this after it was said
+_MOST_RUNNING = 200  # tasks of one person that were started and never reported as ended
 
 
 @dataclass
 class Conversation:
-    requests: list[Request] = field(default_factory=list)  # those that have not ended
-    latest: Request | None = None  # the last that was decided, which a correction is about
-    _task: Task | None = None
+    """One person's."""
 
-    def task(self, since: float) -> Task | None:
-        """The last one, unless it has faded."""
-        return self._task if self._task and self._task.time >= since else None
+    requests: list[Request] = field(default_factory=list)  # ended ones go within a second
+    latest: Request | None = None  # the last that was decided, which a correction is about
+    task: Task | None = None  # what "it", "the other one" and "that too" refer to
+
+
+class Conversations:
+    def __init__(self, ids: Iterator[int], may_be_one: Callable[[str, str], bool]) -> None:
+        self.ids, self._may_be_one = ids, may_be_one
+        self._of: dict[str, Conversation] = defaultdict(Conversation)
+        self._holding: Choice | None = None
+
+    def requests(self, *states: State) -> list[Request]:
+        own = [each for it in self._of.values() for each in it.requests if each.state in states]
+        return sorted(own, key=lambda each: each.id) if len(own) > 1 else own
+
+    def add(self, request: Request) -> Request:
+        self._of[request.person].requests.append(request)
+        return request
+
+    def request_for(self, turn: Turn) -> Request:
+        """The one that it answers or carries on, or else a new one."""
+        request = self.asker_of(turn) or next(iter(open_in(turn)), None)
+        request = request or self.add(Request(next(self.ids), turn.person, [turn]))
+        if request.state is State.HEARD:
+            request.include(turn)
+        return request
+
+    def asker_of(self, turn: Turn) -> Request | None:
+        """The request whose question it may answer. An answer begins after its question."""
+        asking = [
+            each
+            for each in self.requests(State.ASKING)
+            if each.question
+            and each.question.asked <= turn.start <= each.question.deadline
+            and self._may_be_one(each.person, turn.person)
+        ]
+        own = [each for each in asking if each.person == turn.person] or asking
+        return own[0] if len(own) == 1 and turn.may_ask else None
+
+    def context_of(self, situation: Situation) -> Context:
+        turn, own = situation.turn, self._of.get(situation.turn.person)
+        since = turn.start - situation.settings.request.memory
+        task = own.task if own and own.task and own.task.time >= since else None
+        for request in open_in(turn):
+            if request.state is State.ASKING and request.turns[-1].overlaps(turn):
+                return request.context  # its last turn has grown, and is read again
+        asker = self.asker_of(turn)
+        question = asker.question if asker else None
+        if not question and (earlier := self._corrected_by(turn)) and earlier.plan:
+            question = correction_of(earlier.plan, situation)
+        return Context(question, task, self._holding)
+
+    def note(self, request: Request, now: float) -> None:
+        """The request is being decided. Its last turn may have shown whose it is."""
+        person = request.turns[-1].person or request.person
+        if person != request.person:
+            self._of[request.person].requests.remove(request)
+            request.person = person
+            self.add(request)
+        self._of[person].latest, request.active = request, now
 
     def remember(self, request: Request, now: float, step: int = -1) -> None:
         if request.plan:
-            self._task = Task(request.plan, request.plan.deeds[step], now)
+            self._of[request.person].task = Task(request.plan, request.plan.deeds[step], now)
 
-    def correct(self, meant: Choice) -> None:
-        """The robot has found out which thing was meant."""
-        if self._task:
-            self._task = replace(self._task, deed=self._task.deed._replace(target=meant))
+    def report(self, outcome: Outcome, here: Things, now: float) -> None:
+        running = (each for each in self.requests(State.COMMITTED) if each.id == outcome.request_id)
+        request = next(running, None)
+        deeds = request.plan.deeds if request and request.plan else []
+        known = [*(each.target for each in deeds), self._holding]
+        self._holding = _choice(outcome.holding, here, known, now)
+        if request is None or not 0 <= outcome.step < len(deeds):
+            return
+        self.remember(request, now, outcome.step)
+        request.active = now
+        if outcome.status == Status.STARTED:
+            request.counts_until = inf
+        elif outcome.status == Status.DONE and outcome.step < len(deeds) - 1:
+            request.counts_until = now + OBJECTION_TIME
+        else:
+            request.undergo(FINISHED)
+        own = self._of[request.person]
+        if own.task and (meant := _choice(outcome.meant, here, known, now)):
+            own.task = replace(own.task, deed=own.task.deed._replace(target=meant))
 
-    def prune(self) -> None:
-        self.requests = [each for each in self.requests if each.state is not State.ENDED]
+    def forget(self, now: float, memory: float) -> None:
+        before = now - max(memory, OBJECTION_TIME) - _LATE
+        for person, own in list(self._of.items()):
+            running = [each for each in own.requests if each.state is State.COMMITTED]
+            for age, request in enumerate(reversed(running)):
+                if now > request.counts_until + _LATE or age >= _MOST_RUNNING:
+                    request.undergo(FINISHED)
+            own.requests = [each for each in own.requests if each.state is not State.ENDED]
+            times = (own.task.time if own.task else -inf, own.latest.active if own.latest else -inf)
+            if not own.requests and max(times) < before:
+                del self._of[person]
 
-    @property
-    def last_active(self) -> float:
-        if self.requests:
-            return inf
-        return max(
-            self._task.time if self._task else -inf, self.latest.decided if self.latest else -inf
-        )
+    def _corrected_by(self, turn: Turn) -> Request | None:
+        """The last request that these words may be putting right."""
+        recent = [
+            request
+            for own in self._of.values()
+            if (request := own.latest)
+            and self._may_be_one(request.person, turn.person)
+            and not request.turns[0].overlaps(turn)
+            and request.turns[0].start <= turn.end
+            and turn.start <= request.active + OBJECTION_TIME
+        ]
+        return max(recent, key=lambda each: each.active, default=None)
+
+
+def open_in(turn: Turn) -> list[Request]:
+    """The requests that have some of its segments, and await their final decision."""
+    own = dict.fromkeys(each.request for each in turn.segments)
+    return [each for each in own if each and each.is_open]
+
+
+def _choice(name: str, here: Things, known: list[Choice | None], now: float) -> Choice | None:
+    """The thing with that id: in view, or else as it was last known."""
+    if name in here.index:
+        return Choice(here.by_key[name], here, name)
+    same = (each for each in known if each and (each.at(now) or each.thing).id == name)
+    return next(same, Choice(SceneObject(name, {}), here)) if name else None

@@ -19,6 +19,7 @@ from fusion_nodes.events import (
 )
 from fusion_nodes.intent import validation
 from fusion_nodes.intent.authority import Claim
+from fusion_nodes.intent.conversation import Conversations
 from fusion_nodes.intent.history import EPSILON, History
 from fusion_nodes.intent.life_cycle import LifeCycle
 from fusion_nodes.intent.people import People
@@ -59,8 +60,9 @@ class Engine:
         self._history = History(self._whole)
         self._people = people = People(self._history, lambda: self.settings, self._whole)
         self.timeline = Timeline(people.owner, people.may_be_one, self._whole)
+        self._conversations = Conversations(self._ids, people.may_be_one)
         self._life = LifeCycle(
-            lambda: self.settings, self.situation, self.timeline, people, self._ids
+            lambda: self.settings, self.situation, self.timeline, people, self._conversations
         )
         self._running = Running(
             lambda: self.settings, self.situation, self.timeline, people, self._life
@@ -92,7 +94,7 @@ class Engine:
         self.timeline.add(segment := Segment(person, now, now, now))
         self._life.review(now)
         self._running.is_stale = True
-        return self._life.request_for(self.timeline.turn_with(segment)).id
+        return self._conversations.request_for(self.timeline.turn_with(segment)).id
 
     def notice(self, person: str, now: float) -> None:
         """A tracker says that this person is there."""
@@ -105,7 +107,7 @@ class Engine:
     def report(self, outcome: Outcome, now: float) -> None:
         """The robot says how a task is going."""
         self.follow_clock(now)
-        self._life.report(outcome, now)
+        self._conversations.report(outcome, things_in(self._history, self.settings, now, now), now)
 
     def robot_speaks(self, speaking: bool, now: float) -> None:
         self.follow_clock(now)
@@ -179,7 +181,7 @@ class Engine:
         """Whether a decision is still to come."""
         life = self._life
         waits = life.outbox or self._unreviewed or self.timeline.pending
-        return bool(waits or life.requests(State.ASKING))
+        return bool(waits or self._conversations.requests(State.ASKING))
 
     def frame(self, time: float) -> str:
         """The frame that cues must be in. Empty while any will do."""
@@ -191,7 +193,8 @@ class Engine:
     def reset(self, now: float, jumped: bool = False) -> None:
         """Forgets every cue. Open requests lapse, and a task that is out can still be stopped."""
         old = self._life
-        old.lapse_all("reset", "The clock jumped back." if jumped else "The engine was reset.", now)
+        reason = "The clock jumped back." if jumped else "The engine was reset."
+        old.lapse_all(("reset", reason), now)
         self._clear()
         self._life.carry_over(old, now)
         self.on_reset(jumped)
@@ -249,7 +252,7 @@ class Engine:
             self._add(segment)
         else:
             held, self._stop_shown = now - self._stop_shown < _STOP_HOLD, now
-            if held and not self._life.requests(State.ASKING, State.COMMITTED):
+            if held and not self._conversations.requests(State.ASKING, State.COMMITTED):
                 return
         person = segment.person or self._people.owner(segment)
         self._life.stop(Turn(person, start, end, (segment,)), now, said)
@@ -274,11 +277,10 @@ class Engine:
             overdue = now - _OVERDUE > self._ripe_at(turn) > -inf
             if self._life.take(turn, now, overdue):
                 self._decided |= dict.fromkeys(self._people.behind(turn), turn.end)
-        timeline.pending = [each for each in timeline.pending if each.is_pending]
 
     def _forget(self, now: float) -> None:
         self._forgot, before = now, now - validation.MEMORY
         self._history.forget_before(before)
         self.timeline.forget_before(before)
-        self._life.forget(now)
+        self._conversations.forget(now, self.settings.request.memory)
         self._decided = {who: end for who, end in self._decided.items() if end > before}

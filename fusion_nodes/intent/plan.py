@@ -136,7 +136,8 @@ class Plan:
         place = self[Slot(step, DESTINATION)]
         destination = place.spoken[0] if place.indices else ""
         action = action or self.action(step)
-        return questions.deed(action, self._targets(step), place.placing, destination)
+        placing = Where.ON if action == "put" and place.placing is Where.TO else place.placing
+        return questions.deed(action, self._targets(step), placing, destination)
 
     def _targets(self, step: int) -> str:
         names = self[Slot(step, TARGET)].spoken

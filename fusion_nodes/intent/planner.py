@@ -16,14 +16,15 @@ from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.slots import Wanted, beliefs_about
 from fusion_nodes.intent.spots import shift_for
-from fusion_nodes.intent.utterance import Alternative
+from fusion_nodes.intent.utterance import Alternative, only_rules_out
 from fusion_nodes.language.command import OTHER_ACTION, Act, Description, Reference, Step
 from fusion_nodes.language.names import Kind as NameKind
 from fusion_nodes.language.names import kind_of
-from fusion_nodes.language.steps import is_it, place_of
+from fusion_nodes.language.steps import APPROACHING, antecedent, is_it, place_of
 from fusion_nodes.language.stop_words import holds_any
 from fusion_nodes.language.text import words_of
 
+_SURELY = 0.95  # that words ask for something, for a garbled request to get a question
 _IT = Description(reference=Reference.IT)
 
 
@@ -55,22 +56,8 @@ class Planner:
     @cached_property
     def draft(self) -> Plan:
         """The verdicts on the slots, whether or not the words are a request."""
-        situation, wanted, same = self.situation, {}, dict[Slot, Slot]()
-        actions = [action_probabilities(situation, at) for at in range(len(self.steps))]
-        settled = [
-            action_verdict(situation, at, own, self._usual_action) for at, own in enumerate(actions)
-        ]
-        for at, step in enumerate(self.steps):
-            action, target = settled[at].actions[0], Slot(at, TARGET)
-            if at and step.target and is_it(step.target):
-                same[target] = same.get(Slot(at - 1, TARGET), Slot(at - 1, TARGET))
-            elif self._needs_target(step, action):
-                said = step.target or (_IT if action == "release" else None)
-                wanted[target] = Wanted(action, said, partial(self._said, target, said))
-            if (place := place_of(step)) or (action == "put" and not self._likewise):
-                slot = Slot(at, DESTINATION)
-                wanted[slot] = Wanted(action, place, partial(self._said, slot, None), step.placing)
-        verdicts = judged(wanted, situation, self.context, self.now, actions)
+        situation, settled = self.situation, self._settled
+        verdicts = judged(self._wanted, situation, self.context, self.now, self._actions)
         ordered = {}
         for at, action_settled in enumerate(settled):
             if action_settled.kind == Kind.REJECT:
@@ -81,13 +68,45 @@ class Planner:
             last = self._likewise
             if last.deed.destination and ordered[Slot(0, ACTION)].actions[0] == last.deed.action:
                 ordered[Slot(0, DESTINATION)] = last.plan[Slot(last.deed.step, DESTINATION)]
-        return _approaching(Plan(ordered, transcript_of(situation), same))
+        return _approaching(Plan(ordered, transcript_of(situation), self._same))
 
     def belief_about(self, role: str) -> Belief:
         """For the first slot in that role whose candidates are in the scene."""
-        found = (each.belief for slot, each in self.draft.verdicts.items() if slot.role == role)
-        beliefs = (each for each in found if each and each.candidates.in_scene)
+        wanted = self._wanted if self.situation.utterances else {}
+        found = beliefs_about(wanted, self.situation, self.context).items()
+        beliefs = (each for slot, each in found if slot.role == role and each.candidates.in_scene)
         return next(beliefs, None) or Belief(self.situation, self.situation.portable)
+
+    @cached_property
+    def _actions(self) -> list[dict[str, float]]:
+        return [action_probabilities(self.situation, at) for at in range(len(self.steps))]
+
+    @cached_property
+    def _settled(self) -> list[Verdict]:
+        """The verdict on each step's action."""
+        usual = self._usual_action
+        return [action_verdict(self.situation, *each, usual) for each in enumerate(self._actions)]
+
+    @cached_property
+    def _same(self) -> dict[Slot, Slot]:
+        same: dict[Slot, Slot] = {}
+        for at in range(len(self.steps)):
+            if (named := antecedent(self.steps, at)) is not None:
+                same[Slot(at, TARGET)] = same.get(Slot(named, TARGET), Slot(named, TARGET))
+        return same
+
+    @property
+    def _wanted(self) -> dict[Slot, Wanted]:
+        wanted = {}
+        for at, step in enumerate(self.steps):
+            action, target = self._settled[at].actions[0], Slot(at, TARGET)
+            if target not in self._same and self._needs_target(step, action):
+                said = step.target or (_IT if action == "release" else None)
+                wanted[target] = Wanted(action, said, partial(self._said, target, said))
+            if (place := place_of(step)) or (action == "put" and not self._likewise):
+                slot = Slot(at, DESTINATION)
+                wanted[slot] = Wanted(action, place, partial(self._said, slot, None), step.placing)
+        return wanted
 
     @property
     def _usual_action(self) -> str:
@@ -133,16 +152,21 @@ class Planner:
         named = any(each.described.any() and each.candidates.in_scene for each in beliefs)
         target = self.steps[0].target
         if self._is_bare:
-            shown = _is_shown(plan[Slot(0, TARGET)])
-            is_named = named and target is not None and (target.name or self._likewise)
-            is_polite = self._is_addressed and target is not None and _is_concrete(target)
-            return not (target and (shown or is_named or is_polite))
+            first, is_plain = plan[Slot(0, TARGET)], doubt in (None, doubts.UNHEARD)
+            if target is None or only_rules_out(target):
+                return True
+            if _is_shown(first):
+                return False
+            is_named = named and first.code != "unclear_words" and not _is_refused(plan)
+            is_named = is_named and bool(target.name or self._likewise)
+            return not (is_plain and (is_named or (self._is_addressed and _is_concrete(target))))
         if named or any(map(_is_shown, plan.verdicts.values())):
             return doubt == doubts.MAYBE_TALK and _is_refused(plan)
         if self._is_addressed and doubt != doubts.MAYBE_TALK:
             return False
         is_unknown_deed = plan[Slot(0, ACTION)].actions[0] == OTHER_ACTION
-        return doubt is not None or is_unknown_deed or bool(target and not _is_concrete(target))
+        is_unsure = doubt is not None and doubts.share(self.situation, doubts.wants) < _SURELY
+        return is_unsure or is_unknown_deed or bool(target and not _is_concrete(target))
 
     def _is_only_a_mention(self, plan: Plan) -> bool:
         """A bare noun phrase needs an address, "please", a ray, or a task to carry on from."""
@@ -169,6 +193,7 @@ def judged(
             earlier = context.question.plan[Slot(slot.step, TARGET)] if context.question else None
             target = verdicts.get(Slot(slot.step, TARGET), earlier)
             verdict = _placed(verdict, wanted[slot], target, belief)
+        belief.settle()
         verdicts[slot] = verdict
     return verdicts
 
@@ -203,7 +228,7 @@ def _approaching(plan: Plan) -> Plan:
     """In "go to the table and get the cup", the table is the one that the cup is at."""
     for step in plan.steps[:-1]:
         place, after = plan[Slot(step, TARGET)], plan[Slot(step + 1, TARGET)]
-        is_open = plan.action(step) == "go_to" and place.code == "ambiguous" and place.belief
+        is_open = plan.action(step) in APPROACHING and place.code == "ambiguous" and place.belief
         at = (
             after.choices[0].thing.position if after.kind == Kind.COMMIT and after.choices else None
         )

@@ -50,6 +50,10 @@ class Case:
             fits = (each.plain for each in heard.matches if each.plain is not None)
             if (plain := next(fits, None)) is not None and plain[self.best] >= _AS_GOOD:
                 group = plain[: len(group)] >= _AS_GOOD
+            if said.reference is not Reference.ALL and said.name:  # "a towel" is no hand towel
+                names = self.belief.candidates.things.names
+                for at in np.flatnonzero(group).tolist():
+                    group[at] = names.spoken(at)[1] == names.spoken(self.best)[1]
         return group
 
     @cached_property
@@ -107,26 +111,33 @@ def none_of_these(case: Case) -> Finding:
 def words_disagree(case: Case) -> Finding:
     """A ray may choose among the alternatives that were heard. It never overrules them."""
 
+    def is_a_guess(match: Match) -> bool:
+        sure = Certainty.SURE if match.certainty is None else match.certainty[case.best]
+        is_backed = case.shown or case.belief.focus is not None
+        return bool(sure == Certainty.ASK or (sure == Certainty.WITH_RAY and not is_backed))
+
     def trouble(match: Match) -> str:
         if match.missing:
             return f"There may be no {match.missing} in the scene."
-        sure = Certainty.SURE if match.certainty is None else match.certainty[case.best]
-        is_backed = case.shown or case.belief.focus is not None
-        if sure == Certainty.ASK or (sure == Certainty.WITH_RAY and not is_backed):
-            return match.doubt or " "
         return match.doubt or ("" if case.shown else match.needs_ray)
 
     def names(match: Match) -> bool:
-        return not trouble(match) and bool(match.fitting(case.best + 1)[case.best])
+        fits = match.fitting(case.best + 1)[case.best]
+        return bool(fits) and not (trouble(match) or is_a_guess(match))
 
     neutral = case.shares(lambda match: not trouble(match) and match.plain is None)
-    for naming, silent, unclear in zip(
-        case.shares(names), neutral, case.shares(trouble), strict=True
+    guesses = case.shares(lambda match: not trouble(match) and is_a_guess(match))
+    for naming, silent, guess, unclear in zip(
+        case.shares(names), neutral, guesses, case.shares(trouble), strict=True
     ):
+        # "Cap" is only a guess at the cup, unless "cup" was plausibly heard too.
+        naming, unclear = (
+            (naming + guess, unclear) if naming >= _RIVAL else (naming, unclear + guess)
+        )
         if naming < _RIVAL and 1 - naming - silent - unclear > naming + silent:
             return Kind.CLARIFY, "conflict", "The words and the other cues disagree."
         if naming + silent / 2 < unclear:
-            return Kind.CLARIFY, "unclear_words", case.first(trouble).strip()
+            return Kind.CLARIFY, "unclear_words", case.first(trouble)
     return None
 
 

@@ -1,7 +1,9 @@
 """What a description means in its context: "it", "the other one", "the first one", "yes"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import dist
 
 import numpy as np
 
@@ -9,9 +11,12 @@ from fusion_nodes.arrays import Mask
 from fusion_nodes.intent.context import Context
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.things import Choice
-from fusion_nodes.language.command import Description, Reference, Where
+from fusion_nodes.language.command import Command, Description, Reference, Where
+from fusion_nodes.language.lexicon import Kind
 from fusion_nodes.language.matcher import Match, Matcher, spoken
 
+_POSSIBLE = 0.1
+_BODY = 1.2  # m from someone's eyes to where a detector may put them
 _CHOOSING = (Reference.ANY, Reference.ALL)
 
 
@@ -30,6 +35,8 @@ class References:
         reference, question = description.reference, self.context.question
         if reference is Reference.IT and (self.it or not description.describes):
             return self._remembered(description, matcher)
+        if (speaker := self.speaker(description)) is not None:
+            return self._only(np.arange(len(self.situation.things.keys)) == speaker)
         if (counted := self._counted(description)) is not None:
             return counted
         among, focus = self._among(description), self.focus
@@ -48,9 +55,30 @@ class References:
             return self._only(focus & among)
         return Match()
 
-    def agreed(self) -> Match:
-        """ "Yes" chooses only where one thing was offered."""
-        return self._only(self._offered) if self._offered.sum() == 1 else Match()
+    def speaker(self, description: Description) -> int | None:
+        """Which person in the scene "me" is: the one at the speaker's place, or the only one."""
+        if description.reference is not Reference.SPEAKER:
+            return None
+        things, place = self.situation.things, self.situation.viewpoint
+        people = [
+            at
+            for at, kind in enumerate(things.names.kinds[: self.count])
+            if kind is Kind.PERSON
+            and not (place and (own := things.objects[at].position) and dist(own, place) > _BODY)
+        ]
+        return people[0] if len(people) == 1 else None
+
+    def agreed(self, commands: Sequence[Command], matcher: Matcher) -> Match:
+        """ "Yes" chooses only where one thing was offered. "Right" may mean another."""
+        if self._offered.sum() != 1:
+            return Match()
+        match = self._only(self._offered)
+        for command in commands:
+            said = command.steps[0].target if command.steps and command.score > _POSSIBLE else None
+            fit = self.match(said, matcher).plain if said else None
+            if fit is not None and fit[~self._offered].max(initial=0) > _POSSIBLE:
+                return replace(match, doubt="The answer is not clear.")
+        return match
 
     def _among(self, description: Description) -> Mask:
         """Furniture is meant only by name."""

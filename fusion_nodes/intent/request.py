@@ -9,6 +9,8 @@ from fusion_nodes.intent.plan import Plan
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.timeline import Turn
 
+OBJECTION_TIME = 20.0  # s after a COMMIT in which one counts, if the robot reports nothing
+
 
 class State(Enum):
     HEARD = auto()  # it waits for late cues and further words
@@ -44,7 +46,7 @@ class Request:
     plan: Plan | None = None
     context: Context = field(default_factory=Context)  # in which its last turn was read
     question: Question | None = None  # while it is ASKING
-    decided: float = -inf
+    active: float = -inf  # when it was last decided, reported on or taken back
     counts_until: float = inf  # an objection that begins by then is about it
 
     @property
@@ -52,6 +54,19 @@ class Request:
         """Whether its final decision is still to come."""
         return self.state in (State.HEARD, State.ASKING)
 
+    def include(self, turn: Turn) -> None:
+        """As a further turn, or in place of one that it has grown from."""
+        grown = [each is turn or each.overlaps(turn) for each in self.turns]
+        at = grown.index(True) if any(grown) else len(grown)
+        self.turns = [each for each, old in zip(self.turns, grown, strict=True) if not old]
+        self.turns.insert(at, turn)
+        for segment in turn.segments:
+            segment.request = self
+
     def undergo(self, event: Kind | str) -> None:
         self.state = TRANSITIONS[self.state, event]
         self.question = None
+        if self.state is State.ENDED:
+            self.context = (
+                Context()
+            )  # it holds the task before, which would hold its own, and so on

@@ -19,6 +19,10 @@ class Resolution(NamedTuple):
     posterior: Posterior  # of the first step's target
     decisions: list[Decision]  # none, one, or a COMMIT for each step
 
+    @property
+    def first(self) -> tuple[Posterior, Decision | None]:
+        return self.posterior, next(iter(self.decisions), None)
+
 
 def resolve(
     settings: Settings, events: Sequence[Event], at: float | None = None
@@ -27,8 +31,11 @@ def resolve(
 
     `at` is when a request was triggered. Without it, only speech that asks gets a decision.
     """
-    posterior, decisions = Recording(settings, events, at).resolution()
-    return posterior, next(iter(decisions), None)
+    return Recording(settings, events, at).resolution().first
+
+
+def resolved(trial: Trial, settings: Settings) -> tuple[Posterior, Decision | None]:
+    return Recording.of(trial, settings).resolution().first
 
 
 class Recording:

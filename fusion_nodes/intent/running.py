@@ -7,6 +7,7 @@ from fusion_nodes.intent import gestures
 from fusion_nodes.intent.actions import action_probabilities
 from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.context import Context, Question
+from fusion_nodes.intent.conversation import open_in
 from fusion_nodes.intent.life_cycle import LifeCycle
 from fusion_nodes.intent.people import People
 from fusion_nodes.intent.plan import TARGET, Slot
@@ -58,10 +59,11 @@ class Running:
         if now < self._next_watch:
             return
         self._watched = now
-        speaking, asking = self._timeline.pending, self._life.requests(State.ASKING)
+        speaking, asking = self._timeline.pending, self._life.conversations.requests(State.ASKING)
         for request in asking:
-            is_heard = any(self._people.may_be_one(request.person, it.person) for it in speaking)
-            if request.question and not is_heard:
+            may_answer = (self._life.conversations.asker_of(it) is request for it in speaking)
+            is_grown = any(request in open_in(each) for each in speaking)
+            if request.question and not (is_grown or any(may_answer)):
                 self._await_answer(request, request.question, now)
         if self._settings().commit.dwell:
             busy = {each.person for each in speaking} | {each.person for each in asking}
@@ -76,19 +78,23 @@ class Running:
 
     @property
     def _next_watch(self) -> float:
-        watching = self._life.is_asking or self._settings().commit.dwell
+        watching = self._settings().commit.dwell or self._life.conversations.requests(State.ASKING)
         return self._watched + _WATCH_PERIOD if watching else inf
 
     def _posterior(self, turn: Turn, now: float) -> Posterior:
-        plan, context = self._life.plan(turn, now) if turn.segments else (None, Context())
+        if not turn.segments:
+            return self._from_streams(turn, now)
+        plan, context = self._life.plan(turn, now)
         slot = context.question.slot if context.question else Slot(0, TARGET)
         posterior = (plan[slot].posterior or plan[Slot(0, TARGET)].posterior) if plan else None
         if posterior is None or posterior.turn is not turn:
-            situation = self._situation(turn)
-            belief = Belief(situation, situation.portable)
-            posterior = belief.posterior(now, action_probabilities(situation))
-        posterior.request_id = self._life.request_for(turn).id if plan else 0
+            posterior = self._from_streams(turn, now)
+        posterior.request_id = self._life.conversations.request_for(turn).id if plan else 0
         return posterior
+
+    def _from_streams(self, turn: Turn, now: float) -> Posterior:
+        situation = self._situation(turn)
+        return Belief(situation, situation.portable).posterior(now, action_probabilities(situation))
 
     def _await_answer(self, request: Request, question: Question, now: float) -> None:
         since = self._situation(Turn(request.person, now, now))
@@ -96,11 +102,11 @@ class Running:
         if pointing and now >= pointing[1]:
             turn = pointing[0]
             if plan := gestures.pointed_answer(self._situation(turn), question, now):
-                request.turns.append(turn)
+                request.include(turn)
                 self._life.decide(request, plan, Context(question), now)
                 return
         if now >= question.deadline and not (pointing and now < pointing[1]):
-            self._life.lapse(request, "unanswered", "No answer came.", now)
+            self._life.lapse(request, ("unanswered", "No answer came."), now)
 
     def _dwell(self, person: str, now: float) -> str:
         """One COMMIT for each visit to a thing. Gives the thing whose visit has had its one."""
@@ -116,5 +122,5 @@ class Running:
             return visited
         if plan.unsettled or turn.start <= self._timeline.stopped:
             return ""
-        self._life.decide(self._life.request_for(turn), plan, Context(), now)
+        self._life.decide(self._life.conversations.request_for(turn), plan, Context(), now)
         return posterior.best

@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from fusion_nodes.arrays import Array, ones
 from fusion_nodes.events import Vector
 from fusion_nodes.intent.candidates import candidates_of
 from fusion_nodes.intent.history import EPSILON, History
@@ -11,6 +14,7 @@ from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.things import things_in
 from fusion_nodes.intent.timeline import Turn
 from fusion_nodes.intent.utterance import Utterance
+from fusion_nodes.language.command import Side
 from fusion_nodes.language.matcher import Matcher, Viewers
 from fusion_nodes.settings.declare import point
 from fusion_nodes.settings.model import Timing
@@ -87,12 +91,24 @@ class Situation:
         ]
         return min(rays, key=lambda ray: abs(ray.time - start)).origin if rays else None
 
-    def matcher(self, source: str = "") -> Matcher:
-        """For the words of that speech source."""
+    def matcher(self, source: str = "", sides: str = "") -> Matcher:
+        """For the words of that speech source. `sides` overrides the setting."""
         settings, things = self.settings, self.things
         any_word = source and settings.of_kind(SpeechSource)[source].match == "any"
         names = things.loose_names if any_word else things.names
-        return Matcher(names, things.layout, self._viewers)
+        return Matcher(names, things.layout, self._viewers._replace(sides=sides or settings.sides))
+
+    def prominence(self, count: int) -> Array:
+        """How much likelier than usual each of the first things is, from where it is in view.
+
+        Only someone who sees through the robot's eyes has a view whose middle is known.
+        """
+        viewers = self._viewers if self.turn.segments and self.utterances else Viewers()
+        view = self.matcher().views[Side.ROBOT] if viewers.share_a_view else None
+        if not (view and viewers.heading and count):
+            return ones(count)
+        prominence = view.prominence(np.arange(count))
+        return prominence / prominence.mean()
 
     @cached_property
     def _viewers(self) -> Viewers:

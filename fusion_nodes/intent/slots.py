@@ -7,6 +7,7 @@ from math import inf
 
 import numpy as np
 
+from fusion_nodes.arrays import Mask
 from fusion_nodes.events import SceneObject
 from fusion_nodes.intent.belief import Belief, Window
 from fusion_nodes.intent.candidates import candidates_of, lone_candidate
@@ -23,6 +24,7 @@ from fusion_nodes.language.steps import HANDLING
 from fusion_nodes.language.text import words_of
 
 _TARGET_FIRST = 1.5  # how much more attention a destination needs, to take a thing from the target
+_OWN_BODY = 0.6  # m from the eyes
 _NEVER = Window(0.0, 0.0, inf, inf)
 _ITSELF = Match(np.ones(1), np.ones(1))
 
@@ -66,15 +68,16 @@ def _belief(
     focus = question.focus(things) if question and is_open else None
     it = _it(wanted.action if slot.role == TARGET else "", context)
     references = References(situation, context, len(candidates.ids), it, focus, is_open)
+    sides = question.sides if question and is_open else ""
     matches: dict[int, Match] = {}
 
     def match(utterance: Utterance, alternative: Alternative) -> Match:
         if id(alternative) not in matches:
-            matcher, said = situation.matcher(utterance.source), wanted.of(alternative)
+            matcher, said = situation.matcher(utterance.source, sides), wanted.of(alternative)
             if said is not None:
                 found = references.match(said, matcher)
             elif alternative.command.act is Act.AGREEMENT:
-                found = references.agreed()
+                found = references.agreed(alternative.commands, matcher)
             else:
                 found = Match()
             matches[id(alternative)] = found
@@ -85,8 +88,21 @@ def _belief(
     is_it = description is not None and description.reference is Reference.IT
     if is_it and it and it is context.holding and it.index_in(things) is None:
         return _lone(belief, it.thing)  # a gripper hides what it holds
-    person = description and _person(description, situation)
-    return _lone(belief, person) if person and not belief.described.any() else belief
+    if description and not belief.described.any() and (person := _person(description, situation)):
+        return _lone(belief, person)
+    if len(candidates.ids) == things.portable:
+        return belief
+    return replace(belief, candidates=candidates.hiding(_in_the_background(belief)))
+
+
+def _in_the_background(belief: Belief) -> Mask:
+    """No ray is on the speaker or, unless it is named, on a table that things stand on."""
+    candidates, place = belief.candidates, belief.situation.viewpoint
+    hidden = (candidates.holders | belief.described.any()) & ~belief.described
+    if place:
+        hidden |= np.linalg.norm(candidates.positions - place, axis=1) < _OWN_BODY
+    hidden[: candidates.things.portable] = False
+    return hidden
 
 
 def _lone(belief: Belief, thing: SceneObject) -> Belief:
@@ -102,7 +118,9 @@ def _is_portable(slot: Slot, wanted: Wanted, is_open: bool) -> bool:
     if wanted.action in HANDLING or wanted.action not in ACTIONS:
         return True
     said = wanted.description
-    return not (is_open or (said and (said.name or said.reference is Reference.IT)))
+    return not (
+        is_open or (said and (said.name or said.reference in (Reference.IT, Reference.SPEAKER)))
+    )
 
 
 def _it(action: str, context: Context) -> Choice | None:
@@ -126,7 +144,11 @@ def _person(description: Description, situation: Situation) -> SceneObject | Non
 def _may_be_a_spot(slot: Slot, wanted: Wanted) -> bool:
     said = wanted.description
     is_a_place = slot.role == DESTINATION or wanted.action == "go_to"
-    is_there = said is not None and said.reference is Reference.THERE and not said.describes
+    is_there = (
+        said is not None
+        and said.reference in (Reference.THERE, Reference.THAT)
+        and not said.describes
+    )
     return is_a_place and is_there and wanted.placing is not Where.IN
 
 

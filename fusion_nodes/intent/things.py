@@ -81,7 +81,9 @@ class Things:
     def layout(self) -> Layout:
         fixed = np.array([kind in _FIXED for kind in self.names.kinds], bool)
         fixed[self.portable :] = True
-        return Layout(self.objects, fixed, self.frame)
+        rooms = np.array([kind is Kind.PLACE for kind in self.names.kinds], bool)
+        rooms[[self.index[each.id] for each in self.settings.named_places]] = True
+        return Layout(self.objects, fixed | rooms, rooms, self.frame)
 
     def keys_in(self, scene: Scene) -> Mapping[str, str]:
         """The ids of a scene that are not their key. One outside the span goes by the nearest."""

@@ -106,6 +106,9 @@ class Turn:
             for _, own in sorted(by_source.items())
         ]
 
+    def overlaps(self, other: "Turn") -> bool:
+        return not set(self.segments).isdisjoint(other.segments)
+
     def mark_taken(self) -> None:
         for each in self.segments:
             each.taken = self
@@ -128,9 +131,16 @@ class Timeline:
         """With `whole`, no pause ends a turn, as in a trial."""
         self._owner_of, self._may_be_one, self._whole = owner_of, may_be_one, whole
         self.segments: list[Segment] = []
-        self.pending: list[Turn] = []  # in the order spoken
+        self._pending: list[Turn] = []
         self.stopped = -inf  # nothing that began before this may be committed
         self._turns: dict[tuple[Segment, ...], Turn] = {}
+
+    @property
+    def pending(self) -> list[Turn]:
+        """The turns that are still to be dealt with, in the order spoken."""
+        if self._pending:
+            self._pending = [turn for turn in self._pending if turn.is_pending]
+        return self._pending
 
     def add(self, segment: Segment) -> None:
         """A message that comes twice counts once, unless its time is only a guess."""
@@ -162,7 +172,7 @@ class Timeline:
                 turn.person = fresh.person
             turn.was_cut |= id(group) in cut
         self._turns = turns
-        self.pending = [turn for turn in turns.values() if turn.is_pending]
+        self._pending = list(turns.values())
 
     def turn_with(self, segment: Segment) -> Turn:
         found = (turn for own, turn in self._turns.items() if segment in own)

@@ -1,7 +1,7 @@
 """One recogniser's segments of a turn, joined and read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
 from itertools import accumulate
@@ -10,7 +10,7 @@ import numpy as np
 
 from fusion_nodes.arrays import TINY
 from fusion_nodes.events import Speech
-from fusion_nodes.language.command import Act, Command, Step
+from fusion_nodes.language.command import Act, Command, Description, Step
 from fusion_nodes.language.readers import Reads
 from fusion_nodes.language.steps import merged
 
@@ -28,9 +28,9 @@ class Alternative:
 
     @cached_property
     def command(self) -> Command:
-        """The likeliest reading that says anything of things or deeds."""
-        telling = (each for each in self.commands if each.steps and each.act in _WANTING)
-        return next(telling, next(iter(self.commands), Command(Act.TALK)))
+        """The likeliest reading that is more than talk."""
+        telling = (each for each in self.commands if each.act is not Act.TALK)
+        return next(telling, Command(Act.TALK))
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -90,6 +90,13 @@ def takes_back(command: Command) -> bool:
     if command.act is Act.ANSWER and rules_out(command):
         return True
     return command.act is Act.OBJECTION or command.objects
+
+
+def only_rules_out(description: Description | None) -> bool:
+    """ "Not the red one" wants nothing in its place."""
+    if description is None or not description.excluded:
+        return False
+    return not replace(description, excluded=()).describes
 
 
 def rules_out(command: Command) -> bool:

@@ -91,6 +91,7 @@ class Description:
     relations: tuple[Relation, ...] = ()
     excluded: tuple["Description", ...] = ()  # "not the red one"
     alternatives: tuple["Description", ...] = ()  # "or the bowl"
+    fallback: "Description | None" = None  # what is meant if nothing fits this
     span: tuple[float, float] = field(default=(0.0, 1.0), compare=False)  # shares of the words
 
     @property

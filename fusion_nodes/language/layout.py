@@ -13,6 +13,8 @@ from fusion_nodes.events import NOWHERE, SceneObject, Vector
 Indices: TypeAlias = NDArray[np.intp]
 
 _FURNITURE_RADIUS = 0.3  # m, where the detector gives no size
+_MID_VIEW, _CLOSE_BY = 0.1, 0.9  # m to the side, and away, at which a thing stands out half as much
+_OUT_OF_VIEW = 0.02
 _TOUCHING = 0.01  # m
 
 
@@ -34,9 +36,11 @@ def lengths(vectors: Array) -> Array:
 class Layout:
     """The things of a scene, with z up. A thing with no position is at NaN."""
 
-    def __init__(self, things: Sequence[SceneObject], fixed: Mask, frame: str = "") -> None:
-        """`fixed` marks furniture, people and places."""
-        self.frame, self.fixed = frame, fixed
+    def __init__(
+        self, things: Sequence[SceneObject], fixed: Mask, rooms: Mask, frame: str = ""
+    ) -> None:
+        """`fixed` marks furniture, people and rooms."""
+        self.frame, self.fixed, self.rooms = frame, fixed, rooms
         self.points = upright(rows_of([each.position or NOWHERE for each in things]), frame)
         self.placed: Mask = ~np.isnan(self.points[:, 0])
         self.sizes = np.array([each.size for each in things])
@@ -66,11 +70,13 @@ class Layout:
 
 
 class View:
-    """The layout as seen by someone who faces the middle of it."""
+    """The layout as seen by someone who faces the middle of it, unless their heading is known."""
 
-    def __init__(self, layout: Layout, eyes: Vector) -> None:
+    def __init__(self, layout: Layout, eyes: Vector, heading: Vector | None = None) -> None:
         self._layout, self.eyes = layout, upright(eyes, layout.frame)
         ahead = (layout.middle - self.eyes) * (1, 1, 0)
+        if heading and ahead @ heading > 0:
+            ahead = np.array(heading)
         self.has_sides = bool(lengths(ahead) > 0.05)  # not if they are all around
         self.ahead = ahead / (lengths(ahead) + 1e-9)
         self.left = np.array([-self.ahead[1], self.ahead[0], 0.0])
@@ -78,8 +84,10 @@ class View:
     def leftness(self, things: Indices) -> Array:
         return (self._layout.points[things] - self.eyes) @ self.left
 
-    def depths(self, things: Indices) -> Array:
-        return (self._layout.points[things] - self.eyes) @ self.ahead
+    def prominence(self, things: Indices) -> Array:
+        """From 1 for a near thing in the middle of the view, down to a floor."""
+        aside, away = self.leftness(things) / _MID_VIEW, self.distances(things) / _CLOSE_BY
+        return np.nan_to_num(1 / ((1 + aside**2) * (1 + away**4)), nan=0.5) + _OUT_OF_VIEW
 
     def distances(self, things: Indices) -> Array:
         return lengths((self._layout.points[things] - self.eyes)[:, :2])

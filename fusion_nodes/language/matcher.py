@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import dist, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from fusion_nodes.events import Vector
 from fusion_nodes.language import relations
 from fusion_nodes.language.command import Description, Reference, Relation, Side, Where
 from fusion_nodes.language.layout import Layout, View
-from fusion_nodes.language.names import Certainty, Names
+from fusion_nodes.language.names import Certainty, Kind, Names, kind_of
 from fusion_nodes.language.relations import Geometry, Landmark
 
 FITS = 0.2  # of the best fit, for a thing to count as described
@@ -22,9 +23,11 @@ _SLIP = 0.01  # how well a thing fits a relation that does not hold: people and 
 _CONTRADICTED = 0.025  # a relation that fits no better than this does not hold
 _LISTENERS_SIDE = 0.7  # how often a bare "left" is the listener's
 _TO_LANDMARK = 0.5  # odds that a relation is about the landmark before it, and not the thing
+_SAME_PLACE = 0.01  # m
 _MOST_RELATIONS = 5
 _VIEWERS = {Reference.SPEAKER: Side.SPEAKER, Reference.ROBOT: Side.ROBOT}
 _UPRIGHT = (Where.ABOVE, Where.BELOW)
+_SEVERAL = (Reference.ANY, Reference.ALL)
 _SIZES = (Where.BIG, Where.SMALL)
 
 
@@ -32,6 +35,16 @@ class Viewers(NamedTuple):
     speaker: Vector | None = None
     robot: Vector | None = None
     sides: str = "ask"  # whose view a bare "left" is from
+
+    @property
+    def heading(self) -> Vector | None:
+        """A robot at the origin is in its own frame, where it faces along x (REP 103)."""
+        return (1.0, 0.0, 0.0) if self.robot and hypot(*self.robot[:2]) < _SAME_PLACE else None
+
+    @property
+    def share_a_view(self) -> bool:
+        """Whether the speaker sees through the robot's eyes, as a remote operator does."""
+        return bool(self.speaker and self.robot and dist(self.speaker, self.robot) < _SAME_PLACE)
 
 
 @dataclass(frozen=True)
@@ -90,7 +103,11 @@ class Matcher:
     def _one(self, description: Description, among: Mask, focus: Mask | None) -> Match:
         plain, weights, certainty = self.names.fit(description)
         plain = plain * among
+        if description.qualities and kind_of(description.name) is Kind.THING:
+            plain[[kind is Kind.PERSON for kind in self.names.kinds]] = 0  # a red cap is no redcap
         if not plain.any():
+            if description.fallback:
+                return self._one(description.fallback, among, focus)
             return Match(missing=spoken(description))
         in_focus = focus is not None and plain[focus].max(initial=0) >= FITS * plain.max()
         if in_focus and focus is not None:
@@ -98,6 +115,8 @@ class Matcher:
         weights = weights * (plain > 0)
 
         doubt = needs_ray = ""
+        if strange := self.names.unknown(description):
+            doubt = f"I do not know '{strange}'."  # it may be another language's "not"
         for unwanted in description.excluded:
             ruled_out = self._ruled_out(unwanted, plain > 0)
             if ruled_out is None:
@@ -116,7 +135,13 @@ class Matcher:
             if usable > 0 and likely[best] ** (1 / usable) < _CONTRADICTED:
                 doubt = doubt or "Nothing is quite where it was said to be."
             weights, plain = weights * likely, plain * even / (plain[best] * even[best] + TINY)
-        if notes.unusable and fitting > 1:
+        if any(
+            it.reference is Reference.THAT and not it.describes
+            for each in description.relations
+            for it in each.landmarks
+        ):
+            doubt = "It is not clear which thing was shown."  # a ray may be on the landmark
+        if notes.unusable and fitting > 1 and description.reference in _SEVERAL:
             needs_ray = "Part of the description cannot be checked."
         if description.excluded and not (in_focus or description.name or description.qualities):
             needs_ray = "The words say only what is not wanted."
@@ -140,7 +165,7 @@ class Matcher:
         """The fit as people usually mean sides, and with both views counted alike."""
         said, sides = _joined(said[:_MOST_RELATIONS]), self.viewers.sides
         first = self._placed(plain, said, Side.SPEAKER if sides == "speaker" else Side.ROBOT, notes)
-        if sides != "ask" or not notes.used_a_bare_side:
+        if sides != "ask" or self.viewers.share_a_view or not notes.used_a_bare_side:
             return first, first
         second = self._placed(plain, said, Side.SPEAKER, notes)
         return _LISTENERS_SIDE * first + (1 - _LISTENERS_SIDE) * second, (first + second) / 2
@@ -153,10 +178,15 @@ class Matcher:
     def _applied(self, plain: Array, said: Sequence[Relation], side: Side, notes: _Notes) -> Array:
         layout, fit = self.layout, np.ones(len(plain))
         subjects = np.flatnonzero((plain > 0) & layout.placed)
-        for relation in sorted(said, key=lambda each: relations.ranks(each, bool(each.landmarks))):
+        ordered = sorted(said, key=_turn)
+        for relation in ordered:
             rivals = (plain * fit)[subjects]
             rivals = rivals / (rivals.max(initial=0) + TINY)
-            own = self._judged(relation, subjects, rivals, side, notes) if len(subjects) else None
+            own = (
+                self._judged(relation, subjects, rivals, side, notes, relation is ordered[-1])
+                if len(subjects)
+                else None
+            )
             if own is not None:
                 fit[subjects] *= _SLIP + own
                 fit[~layout.placed] *= _SLIP + own.max()  # it may be anywhere
@@ -171,6 +201,7 @@ class Matcher:
         rivals: Array,
         side: Side,
         notes: _Notes,
+        chooses: bool,
     ) -> Array | None:
         things = [each for each in relation.landmarks if each.reference not in _VIEWERS]
         viewers = [_VIEWERS[each.reference] for each in relation.landmarks if each not in things]
@@ -183,7 +214,7 @@ class Matcher:
         if relations.needs_view(relation, bool(landmarks)) or relation.where in _UPRIGHT:
             notes.used_a_bare_side |= stated is None
             view = self.views[stated or side]
-        return Geometry(self.layout, subjects, view).fit(relation, landmarks, rivals)
+        return Geometry(self.layout, subjects, view).fit(relation, landmarks, rivals, chooses)
 
     def _landmark(self, description: Description, side: Side, notes: _Notes) -> Landmark | None:
         if not description.describes:
@@ -201,16 +232,23 @@ class Matcher:
 
     @cached_property
     def views(self) -> dict[Side, View | None]:
-        eyes = {Side.SPEAKER: self.viewers.speaker, Side.ROBOT: self.viewers.robot}
-        return {
-            side: View(self.layout, at) if at and self.layout.placed.any() else None
-            for side, at in eyes.items()
-        }
+        speaker, robot, _ = self.viewers
+        if not self.layout.placed.any():
+            return dict.fromkeys(Side)
+        own = View(self.layout, robot, self.viewers.heading) if robot else None
+        theirs = View(self.layout, speaker) if speaker else None
+        return {Side.ROBOT: own, Side.SPEAKER: own if self.viewers.share_a_view else theirs}
 
 
 def spoken(description: Description) -> str:
     number = () if description.number is None else (str(description.number),)
     return " ".join((*description.qualities, *(description.name or ("thing",)), *number))
+
+
+def _turn(relation: Relation) -> tuple[bool, bool, bool]:
+    """What narrows the things comes before what compares those that are left."""
+    ranks = relations.ranks(relation, bool(relation.landmarks))
+    return ranks, relations.is_sharp(relation), relation.where is Where.MIDDLE
 
 
 def _joined(said: Sequence[Relation]) -> list[Relation]:

@@ -1,6 +1,7 @@
 """Which of the things in a scene a spoken name and its adjectives fit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from fusion_nodes.language.command import Description
 from fusion_nodes.language.kinship import CONTRAST, NEAR, SAME, Certainty
 from fusion_nodes.language.labels import number_in, read_label, split
 from fusion_nodes.language.lexicon import Kind, Trait, lexicon
+from fusion_nodes.language.text import words_of
 from fusion_nodes.language.wordings import wordings
 
 __all__ = ["Certainty", "Kind", "NameFit", "Names", "is_plural", "kind_of"]
@@ -83,6 +85,26 @@ class Names:
                 )
                 weights[index], certainty[index] = share * score, found.certainty
         return NameFit(plain, weights, certainty)
+
+    def unknown(self, description: Description) -> str:
+        """A word before the head that is neither English, nor a label's, nor a synonym."""
+        english = lexicon()
+        for word in (*description.qualities, *description.name[:-1]):
+            is_plain = word.isdigit() or word in english.colours or english.is_english(word)
+            if not (is_plain or word in self._own_words):
+                without = replace(
+                    description,
+                    qualities=tuple(each for each in description.qualities if each != word),
+                    name=tuple(each for each in description.name if each != word),
+                )
+                if np.array_equal(self.fit(without).plain, self.fit(description).plain):
+                    return word
+        return ""
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        labels = (label for appearance in self._alike for label in appearance.labels)
+        return set(words_of(" ".join(self._synonyms))).union(*(each.words for each in labels))
 
     def spoken(self, index: int) -> tuple[str, str]:
         """A thing's colour, or "", and its noun."""

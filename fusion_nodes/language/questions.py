@@ -14,6 +14,10 @@ MOST_NAMES = 4
 _CLEARLY = 1.5  # times as far as its twins must be from a landmark that is to single out a thing
 _APART = 0.03  # m between twins, for "left" or "nearest" to tell them apart
 _NEAREST_TRIED = 8  # landmarks
+_SIDES = {  # the robot is the one who says "your" and "me"
+    Side.SPEAKER: (("on your right", "on your left"), ("nearest to you", "farthest from you")),
+    Side.ROBOT: (("on my right", "on my left"), ("nearest to me", "farthest from me")),
+}
 _LINKS = {
     Where.ON: "on",
     Where.IN: "in",
@@ -55,6 +59,14 @@ def told_apart(matcher: Matcher, things: Sequence[int]) -> list[str]:
     return [phrases[each] for each in things]
 
 
+def view_taken(phrases: Sequence[str]) -> str:
+    """Whose view the phrases are from, as a value of `sides`. Empty for nobody's."""
+    for side, (sideways, lengthways) in _SIDES.items():
+        if any(phrase.endswith(sideways + lengthways) for phrase in phrases):
+            return side.name.lower()
+    return ""
+
+
 def _ends(matcher: Matcher, twins: Indices, kinds: dict[str, list[int]]) -> list[str]:
     """What to say after each twin's name. The first way that tells all of them apart is used."""
     ways: list[Callable[[], list[str]]] = [lambda: _numbers(matcher, twins)]
@@ -89,14 +101,13 @@ def _neighbours(matcher: Matcher, twins: Indices, kinds: dict[str, list[int]]) -
 
 
 def _sides(matcher: Matcher, twins: Indices) -> list[str]:
-    """From the speaker's view if it is known. The robot is the one who says "your" and "me"."""
+    """From the speaker's view if it is known."""
     ends = [""] * len(twins)
-    for side, whose, whom in ((Side.SPEAKER, "your", "you"), (Side.ROBOT, "my", "me")):
+    for side, (sideways, lengthways) in _SIDES.items():
         if (view := matcher.views[side]) and view.has_sides:
             across, away = view.leftness(twins), view.distances(twins)
-            extent, first, last = across, f"on {whose} right", f"on {whose} left"
-            if np.ptp(away) > np.ptp(across):
-                extent, first, last = away, f"nearest to {whom}", f"farthest from {whom}"
+            is_deep = np.ptp(away) > np.ptp(across)
+            extent, (first, last) = (away, lengthways) if is_deep else (across, sideways)
             order = np.argsort(extent, kind="stable")
             clear = np.diff(extent[order]) > _APART
             ends[order[0]], ends[order[-1]] = first * bool(clear[0]), last * bool(clear[-1])

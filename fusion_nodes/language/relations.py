@@ -12,10 +12,13 @@ from fusion_nodes.language.layout import Indices, Layout, View, lengths
 _MOST_RIVALS = 64  # things beyond these are never the leftmost or the third nearest
 _MOST_ENDS = 24  # landmarks tried at each end of "between"
 _POSITION_NOISE = 0.005  # m
-_EXTREME_BLUR, _LOOSE_BLUR = 0.04, 0.1  # of the spread, for "leftmost" and for "on the left"
-_NEARNESS = 3.0  # power by which "next to" fades with distance
+_EXTREME_BLUR, _LOOSE_BLUR = 0.025, 0.12  # of the spread, for "leftmost" and for "on the left"
+_NEARNESS = 4.0  # power by which "next to" fades with distance
 _BEARING = 3.0  # concentration of "left of" about its axis
 _ON_A_THING = 0.12  # m from its centre, within which one thing may be on or in another
+_SPREAD = 3.0  # radii of a piece of furniture, at which a thing is half as likely to be on it
+_REGION_BLUR = 0.08  # of the spread, at the edge of "the left"
+_CROWD = 3  # things that one is "among"
 _BESIDE = 1.0  # m; farther than this, no thing is next to another
 
 _UP = np.array([0.0, 0.0, 1.0])
@@ -42,23 +45,33 @@ def ranks(relation: Relation, has_landmarks: bool) -> bool:
     return relation.where in _DISTANCES or relation.inside or not has_landmarks
 
 
+def is_sharp(relation: Relation) -> bool:
+    """ "Leftmost" and "second nearest" pick one thing. "On the left" may hold of several."""
+    return relation.extreme or relation.rank != 1
+
+
 class Geometry:
     """Each method gives a fit from 0 to 1 for each subject, or None if it cannot be judged."""
 
     def __init__(self, layout: Layout, subjects: Indices, view: View | None) -> None:
         self._layout, self._subjects, self._view = layout, subjects, view
 
-    def fit(self, relation: Relation, landmarks: Sequence[Landmark], rivals: Array) -> Array | None:
-        """`rivals` says how far each subject is in the running."""
+    def fit(
+        self, relation: Relation, landmarks: Sequence[Landmark], rivals: Array, chooses: bool
+    ) -> Array | None:
+        """`rivals` says how far each subject is in the running. Unless this is the relation that
+        `chooses`, "on the left" only narrows them to that side.
+        """
         where = relation.where
         if where in _NEEDS_VIEW and not (self._view and self._view.has_sides):
             return None
         if ranks(relation, bool(landmarks)):
-            extent = self._extent(where, landmarks, rivals)
+            extent = self._extent(relation, landmarks, rivals)
             if extent is None:
                 return None
-            is_sharp = relation.extreme or relation.rank != 1 or where in _DISTANCES
-            return _ranked(extent, rivals, relation.rank, is_sharp)
+            if chooses or is_sharp(relation):
+                return _ranked(extent, rivals, relation.rank, is_sharp(relation))
+            return _region(extent, rivals)
         if where is Where.BETWEEN:
             return self._between(landmarks[0], landmarks[-1])
         fits = [self._of(where, each) for each in landmarks]
@@ -74,7 +87,9 @@ class Geometry:
         else:
             pairs = self._near(landmark.things)
         pairs = pairs * landmark.weights
-        count = min(landmark.several or 2, len(landmark.things))
+        count = min(
+            max(landmark.several or 2, _CROWD * (where is Where.AMONG)), len(landmark.things)
+        )
         if count == 1:
             return pairs.max(axis=1)
         return np.sort(pairs, axis=1)[:, -count:].prod(axis=1) ** (1 / count)
@@ -115,11 +130,16 @@ class Geometry:
         is_fixed = layout.fixed[landmarks]
         if not is_fixed.any():
             return self._stacked(landmarks)
-        furniture = np.flatnonzero(layout.fixed & layout.placed)
-        nearest = layout.distances(self._subjects, furniture).min(axis=1, keepdims=True)
         own = layout.distances(self._subjects, landmarks)
-        share = np.divide(nearest, own, out=np.zeros_like(own), where=np.isfinite(own))
-        return np.where(is_fixed, share**_NEARNESS, self._stacked(landmarks))
+        own, shares = np.minimum(own, 1e9), np.ones_like(own)
+        for among in (layout.rooms, layout.fixed & ~layout.rooms):
+            rivals, are_of_them = np.flatnonzero(among & layout.placed), among[landmarks]
+            if are_of_them.any():
+                nearest = layout.distances(self._subjects, rivals).min(axis=1, keepdims=True)
+                shares[:, are_of_them] = np.minimum(nearest, 1e3) / own[:, are_of_them]
+        within = 1 / (1 + (own / (_SPREAD * layout.radii[landmarks] + _ON_A_THING)) ** 2)
+        fits = shares**_NEARNESS * np.where(layout.rooms[landmarks], 1.0, within)
+        return np.where(is_fixed, fits, self._stacked(landmarks))
 
     def _between(self, first: Landmark, second: Landmark) -> Array:
         """By how little a path from one end to the other grows if it passes the subject."""
@@ -135,9 +155,14 @@ class Geometry:
         fits = np.minimum(direct / paths, 1.0) ** 8 * near**0.75
         return (fits * start_weights[:, None] * stop_weights).max(axis=(1, 2))
 
-    def _extent(self, where: Where, landmarks: Sequence[Landmark], rivals: Array) -> Array | None:
+    def _extent(
+        self, relation: Relation, landmarks: Sequence[Landmark], rivals: Array
+    ) -> Array | None:
         """How far each subject lies in the direction of the relation."""
         layout, subjects, view = self._layout, self._subjects, self._view
+        where = relation.where
+        if where is Where.FRONT and view and relation.side:  # "in front of you"
+            return -view.distances(subjects) - np.abs(view.leftness(subjects))
         if where in (*_DISTANCES, Where.NEXT_TO):
             if landmarks:
                 apart = np.mean([self._distance_to(each) for each in landmarks], axis=0)
@@ -150,7 +175,7 @@ class Geometry:
             return layout.points[subjects] @ self._axis(where)
         if where in (Where.MIDDLE, Where.EDGE, Where.CORNER):
             own = np.average(layout.points[subjects], axis=0, weights=rivals + 1e-9)
-            outward = lengths((layout.points[subjects] - (own + layout.middle) / 2)[:, :2])
+            outward = lengths((layout.points[subjects] - own)[:, :2])
             return -outward if where is Where.MIDDLE else outward
         if where in (Where.ALONE, Where.AMONG):
             room = np.nan_to_num(layout.elbow_room(subjects), posinf=0.0)
@@ -164,6 +189,14 @@ class Geometry:
         apart = self._layout.distances(self._subjects, landmark.things) / landmark.weights**0.5
         nearest = apart.min(axis=1)
         return np.where(np.isinf(nearest), nearest[np.isfinite(nearest)].max(initial=0), nearest)
+
+
+def _region(extent: Array, rivals: Array) -> Array:
+    """Near 1 for the half of the rivals' range that lies that way."""
+    running = extent[rivals > 0.02] if rivals.any() else extent
+    blur = _POSITION_NOISE + _REGION_BLUR * np.ptp(running)
+    lead = np.clip((extent - (running.min() + running.max()) / 2) / blur, -30, 30)
+    return 1 / (1 + np.exp(-lead))
 
 
 def _ranked(extent: Array, rivals: Array, rank: int, is_sharp: bool) -> Array:

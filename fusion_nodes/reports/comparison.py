@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fusion_nodes.learn.compare import Comparison, Method
+from fusion_nodes.learn.intent.compare import Comparison, Method
 from fusion_nodes.reports.page import Page
 
 HEADER = ("", "method", "accuracy", "macro F1", "log loss", "calibration error", "order effect")

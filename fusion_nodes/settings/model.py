@@ -9,6 +9,7 @@ import numpy as np
 from fusion_nodes.arrays import Array
 
 KNOT_SPACING = 0.4  # s
+PLACE_FEATURES = 11  # columns of a word table, after those of the labels
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize, softplus
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.files.embeddings import Embeddings
+from fusion_nodes.identity.embeddings import Embeddings
 from fusion_nodes.identity.judges import TEMPLATE_LOG_VARIANCE
 from fusion_nodes.identity.settings import ThemisTraining
 from fusion_nodes.sim import SIMULATED

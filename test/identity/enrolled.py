@@ -3,8 +3,8 @@
 import numpy as np
 from helpers import fusion
 
-from fusion_nodes.files.embeddings import unit
 from fusion_nodes.identity.calibration import Calibration
+from fusion_nodes.identity.embeddings import unit
 from fusion_nodes.identity.engine import IdentityEngine
 from fusion_nodes.identity.gallery import Gallery, Record
 from fusion_nodes.identity.judges import ScoreJudge

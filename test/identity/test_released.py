@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from helpers import fusion
 
-from fusion_nodes.files.embeddings import read_embeddings
 from fusion_nodes.identity.calibration import read_calibration
+from fusion_nodes.identity.embeddings import read_embeddings
 from fusion_nodes.identity.engine import IdentityEngine
 from fusion_nodes.identity.gallery import read_gallery
 from fusion_nodes.identity.judges import ScoreJudge

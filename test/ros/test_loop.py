@@ -73,8 +73,9 @@ def test_a_service_may_await_a_client(robot, node):
 
 @pytest.mark.parametrize("role", ["client", "server"])
 def test_an_action_is_prompt(robot, node, role):
-    from fusion_msgs.action import Perform
     from rclpy.action import ActionClient, ActionServer
+
+    from fusion_msgs.action import Perform
 
     def perform(goal):
         goal.succeed()

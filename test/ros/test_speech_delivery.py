@@ -6,7 +6,7 @@ from statistics import median
 from time import monotonic, time
 
 from helpers import say
-from test_node_endurance import FLOOD
+from ros_fixtures import FLOOD
 
 
 def test_each_of_a_backlog_of_strings_is_received_once(robot):

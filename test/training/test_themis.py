@@ -4,7 +4,7 @@ from helpers import fusion
 from numpy.testing import assert_allclose
 
 from fusion_nodes import BadInput
-from fusion_nodes.files.embeddings import read_embeddings
+from fusion_nodes.identity.embeddings import read_embeddings
 from fusion_nodes.identity.engine import IdentityEngine
 from fusion_nodes.identity.judges import ThemisJudge
 from fusion_nodes.identity.settings import ThemisTraining, build_identity_settings

@@ -8,7 +8,7 @@ import numpy as np
 
 from fusion_nodes.arrays import Array
 from fusion_nodes.errors import BadInput
-from fusion_nodes.files.embeddings import Embeddings, unit
+from fusion_nodes.identity.embeddings import Embeddings, unit
 from fusion_nodes.identity.findings import Finding, finding_of
 from fusion_nodes.identity.gallery import Gallery, Record
 from fusion_nodes.identity.judges import Judge, Sample
