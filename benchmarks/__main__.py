@@ -7,6 +7,7 @@ from importlib import import_module
 from fusion_nodes.threads import use_one_maths_thread
 
 NAMES = (
+    "language",
     "step",
     "simulation",
     "nodes",

@@ -1,11 +1,13 @@
 """the simulated tabletop, with speech 1 s late (all figures are simulated)"""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 from benchmarks.timing import table
 from fusion_nodes import Engine, load_settings, resolve
 from fusion_nodes.events import Speech
 from fusion_nodes.intent.results import Decision
+from fusion_nodes.intent.things import SPOT
 from fusion_nodes.sim.offline import converse
 from fusion_nodes.sim.settings import SimSettings
 from fusion_nodes.view.score import Score
@@ -45,6 +47,29 @@ def closed_loop_score(seed, duration, rule="bayes"):
     return score
 
 
+def two_gestures(seed, duration):
+    """Requests, how many have a slot wrong at first, commits, and how many of those are wrong."""
+    engine, score = Engine(load_settings(None, {"actions": ["bring", "put"]})), Score()
+    truth, best, requests, errors = None, {}, 0, 0
+    for _, role, item in converse(engine, SimSettings(seed=seed, puts_every=1), duration):
+        if role == "truth":
+            score.expect(truth := item)
+        elif isinstance(item, Decision):
+            score.judge(item)
+            if truth:
+                meant = {"target": truth.target, "destination": truth.destination or SPOT}
+                requests, errors, truth = requests + 1, errors + (best != meant), None
+        elif role == "result":
+            best[item.slot] = item.best
+    return requests, errors, score.right + score.wrong, score.wrong, score.questions
+
+
+def with_all_rays(seed, duration):
+    """The same, if each slot takes the rays of the whole request."""
+    with patch("fusion_nodes.intent.slots._windows", lambda *_: {}):
+        return two_gestures(seed, duration)
+
+
 def main():
     requests, aligned, newest = alignment_errors(seed=100, duration=3600)
     table(
@@ -56,4 +81,12 @@ def main():
     table(
         ["rule", "right", "wrong commits", "missed", "questions"],
         ((rule, score.right, score.wrong, score.missed, score.questions) for rule, score in scores),
+    )
+    print()
+    table(
+        ["put that there", "requests", "a slot wrong at first", "commits", "wrong", "questions"],
+        [
+            ("each slot's own rays", *two_gestures(100, 3600)),
+            ("the whole request's rays", *with_all_rays(100, 3600)),
+        ],
     )

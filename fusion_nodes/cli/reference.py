@@ -118,7 +118,11 @@ def _shown(value: Any) -> str:
 
 def message_page(package: Path) -> str:
     sections = ["# Messages\n\n<!-- Generated, with parameters.md. -->\n"]
-    for path in [*sorted(package.glob("msg/*")), *sorted(package.glob("srv/*"))]:
+    for path in [
+        *sorted(package.glob("msg/*")),
+        *sorted(package.glob("srv/*")),
+        *package.glob("action/*"),
+    ]:
         about, _, fields = path.read_text().partition("\n\n")
         sections.append(f"## {path.stem}\n\n{about.lstrip('# ')}\n\n```text\n{fields}```\n")
     return "\n".join(sections)

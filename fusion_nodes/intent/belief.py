@@ -61,6 +61,7 @@ class Belief:
     window: Window | None = None  # set if the request has other slots, which share the rays
     # Things that the rest of the request accounts for a ray on. -1 stands for a ray on nothing.
     explained: set[int] = field(default_factory=set)
+    is_first: bool = True  # it is the first step's target, which word tables are fitted for
 
     def settle(self) -> None:
         """Lets go of the context that the words were matched in, which holds earlier beliefs."""
@@ -110,7 +111,7 @@ class Belief:
 
     @property
     def is_alone(self) -> bool:
-        """Whether it is a request's only slot. Timing and word tables are fitted for those."""
+        """Whether it is a request's only slot. Timing is fitted for those."""
         return self.window is None and self.slot == "target"
 
     @cached_property
@@ -205,7 +206,7 @@ class Belief:
         settings, heard = self.situation.settings, self.heard[name]
         model = SpeechModel(name, settings.of_kind(SpeechSource)[name], settings.fitted)
         cue, extra = model.evidence(heard, len(self.candidates.ids), plain), None
-        if self.is_alone:
+        if self.is_first:
             extra = model.word_logits(heard, self.candidates, self.situation.viewpoint)
         return cue.reweighed(model.source.weight, extra=extra)
 

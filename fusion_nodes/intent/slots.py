@@ -25,6 +25,7 @@ from fusion_nodes.language.text import words_of
 
 _TARGET_FIRST = 1.5  # how much more attention a destination needs, to take a thing from the target
 _OWN_BODY = 0.6  # m from the eyes
+_UNREAD = 0.05  # clarity under which a reading is no evidence, as of another language
 _NEVER = Window(0.0, 0.0, inf, inf)
 _ITSELF = Match(np.ones(1), np.ones(1))
 
@@ -74,7 +75,9 @@ def _belief(
     def match(utterance: Utterance, alternative: Alternative) -> Match:
         if id(alternative) not in matches:
             matcher, said = situation.matcher(utterance.source, sides), wanted.of(alternative)
-            if said is not None:
+            if alternative.command.clarity < _UNREAD:
+                found = Match(doubt="Part of that was not clear.")
+            elif said is not None:
                 found = references.match(said, matcher)
             elif alternative.command.act is Act.AGREEMENT:
                 found = references.agreed(alternative.commands, matcher)
@@ -85,6 +88,7 @@ def _belief(
 
     is_kept = focus is not None and question and not question.is_a_correction
     belief = Belief(situation, candidates, match, slot.role, focus if is_kept else None, window)
+    belief.is_first = slot == Slot(0, TARGET)
     is_it = description is not None and description.reference is Reference.IT
     if is_it and it and it is context.holding and it.index_in(things) is None:
         return _lone(belief, it.thing)  # a gripper hides what it holds
@@ -108,7 +112,9 @@ def _in_the_background(belief: Belief) -> Mask:
 def _lone(belief: Belief, thing: SceneObject) -> Belief:
     """Nothing else is in question, so no ray is asked."""
     candidates = lone_candidate(belief.situation.things, thing)
-    return Belief(belief.situation, candidates, lambda *_: _ITSELF, belief.slot, None, _NEVER)
+    return Belief(
+        belief.situation, candidates, lambda *_: _ITSELF, belief.slot, None, _NEVER, is_first=False
+    )
 
 
 def _is_portable(slot: Slot, wanted: Wanted, is_open: bool) -> bool:

@@ -194,7 +194,7 @@ def by_usage(name: str, term: str) -> Match:
         return NO_MATCH
     strength = max(usage.share ** (1 / CONTRAST), NEAR.strength)
     return Match(
-        Certainty.SURE if usage.same_kind else Certainty.WITH_RAY, min(strength, SYNONYM.strength)
+        Certainty.SURE if usage.same_kind else Certainty.ASK, min(strength, SYNONYM.strength)
     )
 
 

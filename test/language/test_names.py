@@ -65,7 +65,7 @@ def test_names_that_are_sure(name, label):
 @pytest.mark.parametrize(
     ("name", "label"),
     pairs(
-        """baseball = baseball bat; apple = apple_juice; tomato = tomato_soup_can; pencil = pen;
+        """baseball = baseball bat; apple = apple_juice; tomato = tomato_soup_can;
         cup = object; coke bottle = coke can; apple = fruit; can = garbage can;
         paper = paper cup"""
     ),
@@ -78,7 +78,7 @@ def test_names_that_need_a_ray(name, label):
     ("name", "label"),
     pairs(
         """ball = bowl; cap = cup; dog = corn dog; dog = hot dog; cup holder = cup;
-        steak knife = butter knife; coffee = coffee table"""
+        steak knife = butter knife; coffee = coffee table; pencil = pen; bowl = cup"""
     ),
 )
 def test_names_that_are_worth_a_question(name, label):

@@ -1,4 +1,4 @@
-from benchmarks.simulation import alignment_errors, closed_loop_score
+from benchmarks.simulation import alignment_errors, closed_loop_score, two_gestures, with_all_rays
 from fusion_nodes import Engine, load_settings
 from fusion_nodes.intent.results import Decision, Kind
 from fusion_nodes.sim.offline import converse
@@ -33,3 +33,8 @@ def test_a_late_decision_is_scored_against_its_own_request():
     score.expect(commit("bowl", 6))
     verdicts = [score.judge(commit(*each)) for each in (("cup", 1), ("bowl", 6), ("bowl", 9))]
     assert verdicts == ["right", "right", "wrong: meant nothing"]
+
+
+def test_put_that_there_takes_each_slots_rays_from_its_own_words():
+    _, errors, commits, wrong, _ = two_gestures(1, 400)
+    assert commits > 40 and wrong <= 0.05 * commits and 2 * errors <= with_all_rays(1, 400)[1]

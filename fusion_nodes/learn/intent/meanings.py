@@ -72,7 +72,7 @@ def learn_meanings(trials: Sequence[Trial], settings: Settings) -> dict[str, Any
         if not grammar
         and sum(agrees(*each) for each in with_word[word]) >= _PRECISION * len(with_word[word])
     ]
-    openers = _openers([texts[0] for _, texts in said], filler)
+    openers = _openers([" ".join(texts) for _, texts in said], filler)
     filler = [word for word in filler if word not in openers]
     synonyms = named_values(settings.synonyms)
     for word, label in meanings.items():

@@ -82,7 +82,7 @@ def _common(collections: Sequence[Any], limit: int) -> list[str]:
 
 def _words(cases: Cases, term: SpeechTerm) -> Table | None:
     texts = [
-        text_features(zip(own.texts, own.weights, strict=True)) if own and belief.is_alone else {}
+        text_features(zip(own.texts, own.weights, strict=True)) if own and belief.is_first else {}
         for own, belief in zip(term.heard, cases.beliefs, strict=True)
     ]
     pieces = _common(texts, _MAX_ROWS)
