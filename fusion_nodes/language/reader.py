@@ -1,12 +1,12 @@
 """Reads a transcript as scored commands, with the shipped network and a user's own phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
 from fusion_nodes.language.assembly import Assembly
-from fusion_nodes.language.command import Act, Command
+from fusion_nodes.language.command import Act, Command, Step
 from fusion_nodes.language.phrases import Phrases, Token, Translator
 from fusion_nodes.language.tagger import MAX_TOKENS, Tagged, shipped_tagger
 from fusion_nodes.language.tags import Part
@@ -59,20 +59,9 @@ class Reader:
         if self._phrases.wake and not any(token.wakes for token in tokens):
             scores[Act.TALK] += scores.pop(Act.REQUEST)
         called = any(word.token.calls and word.part is Part.SKIP for word in words)
-        total = max(sum(scores.values()), 1.0)
+        total = max(sum(scores.values()), 1.0)  # rounding may take the sum over 1
         return [
-            Command(
-                act,
-                score / total,
-                steps if act in (Act.REQUEST, Act.ANSWER) else (),
-                clarity if act in (Act.REQUEST, Act.ANSWER) else 1.0,
-                objects=act is Act.OBJECTION
-                or (act is not Act.TALK and tagged.flags["objects"] > 0.5),
-                addressed=called or tagged.flags["addressed"] > 0.5,
-                likewise=act is Act.ANSWER and tagged.flags["likewise"] > 0.5,
-                deferred=tagged.flags["deferred"] > _CAUTION,
-                for_another=not called and tagged.flags["for_another"] > _CAUTION,
-            )
+            _command(act, score / total, steps, clarity, tagged.flags, called)
             for act, score in sorted(scores.items(), key=lambda each: -each[1])
             if score > _LEAST_SCORE
         ]
@@ -100,6 +89,28 @@ def _reading(tokens: Sequence[Token]) -> _Reading:
     tokens = tokens[:MAX_TOKENS]
     tagged = shipped_tagger().tag([token.english for token in tokens])
     return _Reading(tagged, tagged_words(tokens, tagged.tags))
+
+
+def _command(
+    act: Act,
+    score: float,
+    steps: tuple[Step, ...],
+    clarity: float,
+    flags: Mapping[str, float],
+    called: bool,
+) -> Command:
+    has_steps = act in (Act.REQUEST, Act.ANSWER)
+    return Command(
+        act,
+        score,
+        steps if has_steps else (),
+        clarity if has_steps else 1.0,
+        objects=act is Act.OBJECTION or (has_steps and flags["objects"] > 0.5),
+        addressed=called or flags["addressed"] > 0.5,
+        likewise=act is Act.ANSWER and flags["likewise"] > 0.5,
+        deferred=flags["deferred"] > _CAUTION,
+        for_another=not called and flags["for_another"] > _CAUTION,
+    )
 
 
 def _with_own_action(word: Word) -> Word:

@@ -83,6 +83,11 @@ class English:
             and self._share(word, (_ARTIFACT, _FOOD)) > 0.5
         ]
 
+    def deeds(self) -> list[str]:
+        """Verbs that often tell of doing something to a thing."""
+        verbs = (word for word in self._wordnet.senses["verb"] if word.isalpha())
+        return [word for word in verbs if 3 < len(word) < 9 and self._share(word, _DEEDS) > 0.3]
+
     def kinds(self, words: list[str]) -> dict[str, list[str]]:
         """Those of the words that can stand in each open place of a template."""
         senses = self._wordnet.senses
@@ -100,9 +105,6 @@ class English:
             "any_adjective": [word for word in words if self._share(word, (0, 1, 44)) > 0.6],
             "any_manner": [
                 word for word in words if word.endswith("ly") and self._share(word, (2,)) > 0.8
-            ],
-            "any_deed": [
-                word for word in words if word in senses["verb"] and self._share(word, _DEEDS) > 0.3
             ],
         }
 

@@ -107,7 +107,7 @@ def _mistype(tagged: Tagged, random: Random) -> Tagged:
     if len(word) < 4:
         return tagged
     cut = random.randrange(1, len(word) - 1)
-    one, other = word[cut : cut + 2]
+    one, other = word[cut], word[cut + 1]
     slip = random.choice((other, other + one, one + one + other, random.choice("aeiorst") + other))
     return [*tagged[:at], (word[:cut] + slip + word[cut + 2 :], tags), *tagged[at + 1 :]]
 

@@ -28,6 +28,7 @@ _WORDS, _COMMON_WORDS = 38_000, 1500
 _GENERATED, _REQUESTS, _TURNS, _STATEMENTS = 80_000, 6000, 9000, 2500  # sentences in a round
 _RARE_REPEATS = 3
 _FIRST_TAGGING = 0.4  # the share of the rounds after which real requests get tags
+_TALK = "turns of talk"
 _HELD_OUT = 1000  # of real requests, of turns, and of generated sentences
 
 
@@ -81,14 +82,15 @@ def train_reader(data: Path, wordnet: Path, rounds: int, report: Callable[[str],
         "written sentences": written,
         "generated sentences": list(generated(_HELD_OUT)),
         "real requests": [each.untagged() for each in held_requests],
-        "turns of talk": [_punctuated(turn, random) for turn in held_turns],
+        _TALK: [_punctuated(turn, random) for turn in held_turns],
     }
     held_out = []
     for kind, sentences in unseen.items():
         batches = packed((roughened(each, random) for each in sentences), vocabulary)
         acts, whole = accuracy(network, batches)
         report(f"{len(sentences)} held-out {kind}: act {acts:.1%}, with known tags {whole:.1%}")
-        held_out += batches
+        if kind != _TALK:  # people do ask each other for things, so its labels are not all true
+            held_out += batches
     heats = temperatures(network, held_out)
     report(f"temperatures: {heats[0]:.2f} for tags, {heats[1]:.2f} for acts")
     card = {
@@ -112,6 +114,7 @@ def _grammar(english: English) -> Grammar:
     # A word that the rules spell out has its own place, and is not drawn for another.
     free = [word for word in known if word not in grammar.words]
     lists |= english.kinds(free)
+    lists["any_deed"] = [word for word in english.deeds() if word not in grammar.words]
     lists["any_thing"] = english.things()
     lists["any_name"] = [word for word in free if len(word) > 3 and not english.knows(word)]
     lists["any_word"] = free
@@ -137,7 +140,7 @@ def _vocabulary(
     ]
     joined = [word + ending for word in ("don", "can", "won", "didn", "isn") for ending in "t"]
     ordered = [
-        *(*STAND_INS, *MARKS, UNHEARD, *joined, *used, *known, *things),
+        *(*STAND_INS, *MARKS, UNHEARD, *joined, *used, *known, *things, *grammar.lists["any_deed"]),
         *(english.inflect(word, "plural") for word in things),
     ]
     return Vocabulary(list(dict.fromkeys(ordered))[:_WORDS], _COMMON_WORDS)
