@@ -7,7 +7,7 @@
     sources: [objects, speech, gaze, pointing]
     frame: ""  # the scene's own; with a moving camera, name a fixed one such as odom
 
-    # Labels are keywords already. Add other words for them as ["cup: mug, beaker"].
+    # Labels are understood already. Add your own words for them as ["cup: beaker, tumbler"].
     synonyms: [""]
 
     commit:
@@ -27,6 +27,7 @@
       topic: cues/speech
       scale: probability  # log for Vosk, cost for Kaldi, rank if the scores mean nothing
       gap: 0.6  # s; closer segments are one request
+      activity: ""  # a Bool topic that is true while anyone speaks; it makes decisions quicker
 
     gaze:
       type: fusion_msgs/Ray

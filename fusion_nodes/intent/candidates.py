@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
@@ -17,9 +16,11 @@ _HOLDS = 0.5  # m from the centre of furniture or a person, within which a thing
 def candidates_of(things: Things, portable: bool = True) -> "Candidates":
     """Those that can be carried, or else everything."""
     count = things.portable if portable else len(things.keys)
-    if count not in things.memo:
-        things.memo[count] = Candidates(things, things.keys[:count], things.objects[:count])
-    return cast(Candidates, things.memo[count])
+    # Kept with the history and not with the things, since a cycle would wait for the collector.
+    memo = things.history.last_candidates if things is things.history.last_things else {}
+    if count not in memo:
+        memo[count] = Candidates(things, things.keys[:count], things.objects[:count])
+    return memo[count]
 
 
 def lone_candidate(things: Things, thing: SceneObject) -> "Candidates":

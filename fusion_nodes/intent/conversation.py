@@ -1,7 +1,7 @@
 """Each person's requests and memory, and which of them a turn belongs to."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from math import inf
 
@@ -27,8 +27,8 @@ class Conversation:
 
 
 class Conversations:
-    def __init__(self, ids: Iterator[int], may_be_one: Callable[[str, str], bool]) -> None:
-        self.ids, self._may_be_one = ids, may_be_one
+    def __init__(self, ids: Iterator[int]) -> None:
+        self.ids = ids
         self._of: dict[str, Conversation] = defaultdict(Conversation)
         self._holding: Choice | None = None
 
@@ -55,7 +55,7 @@ class Conversations:
             for each in self.requests(State.ASKING)
             if each.question
             and each.question.asked <= turn.start <= each.question.deadline
-            and self._may_be_one(each.person, turn.person)
+            and _may_speak_for(each, turn)
         ]
         own = [each for each in asking if each.person == turn.person] or asking
         return own[0] if len(own) == 1 and turn.may_ask else None
@@ -124,7 +124,7 @@ class Conversations:
             request
             for own in self._of.values()
             if (request := own.latest)
-            and self._may_be_one(request.person, turn.person)
+            and _may_speak_for(request, turn)
             and not request.turns[0].overlaps(turn)
             and request.turns[0].start <= turn.end
             and turn.start <= request.active + OBJECTION_TIME
@@ -136,6 +136,11 @@ def open_in(turn: Turn) -> list[Request]:
     """The requests that have some of its segments, and await their final decision."""
     own = dict.fromkeys(each.request for each in turn.segments)
     return [each for each in own if each and each.is_open]
+
+
+def _may_speak_for(request: Request, turn: Turn) -> bool:
+    """A new id may be the same person, which is enough to stop the robot but not to start it."""
+    return request.person == turn.person or not (request.person and turn.person)
 
 
 def _choice(name: str, here: Things, known: list[Choice | None], now: float) -> Choice | None:

@@ -60,7 +60,7 @@ class Engine:
         self._history = History(self._whole)
         self._people = people = People(self._history, lambda: self.settings, self._whole)
         self.timeline = Timeline(people.owner, people.may_be_one, self._whole)
-        self._conversations = Conversations(self._ids, people.may_be_one)
+        self._conversations = Conversations(self._ids)
         self._life = LifeCycle(
             lambda: self.settings, self.situation, self.timeline, people, self._conversations
         )

@@ -74,6 +74,7 @@ class History:
         """With `timeless`, a scene holds for ever, as in a trial."""
         self.scenes: dict[str, Stream] = {}
         self.last_things: Any = None
+        self.last_candidates: dict[int, Any] = {}
         self.arrivals: dict[str, float] = {}  # of each source's last scene
         self.ended = -inf if timeless else inf  # from then on, silence is no sign of a fault
         self._timeless = timeless

@@ -28,7 +28,8 @@ class People:
         """Of unattributed words: the only person there, speaking or pointing. Else nobody."""
         start, end = segment.start, segment.end
         tracked = self.tracked(start, end)
-        speaking = [name for name, voice in self._voices.items() if voice.overlaps(start, end)]
+        voices = ((name, self._voices.get(name)) for name in tracked)
+        speaking = [name for name, voice in voices if voice and voice.overlaps(start, end)]
         among = speaking or tracked
         if len(among) > 1:
             among = [person for person in among if self._points(person, start, end)]

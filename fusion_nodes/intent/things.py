@@ -29,7 +29,7 @@ def things_in(history: History, settings: Settings, start: float, end: float) ->
     """Rays come more often than scenes, so the last answer is usually the next one too."""
     scenes, last = history.scenes_in(settings.scene_ages, start, end), history.last_things
     if not (last and last.settings is settings and last.key == tuple(map(id, scenes))):
-        history.last_things = Things(history, settings, scenes)
+        history.last_things, history.last_candidates = Things(history, settings, scenes), {}
     return history.last_things
 
 
@@ -44,7 +44,6 @@ class Things:
         self.key = tuple(map(id, scenes))
         self.frame = settings.frame or (scenes[0].frame if scenes else "")
         self._renamed: dict[int, dict[str, str]] = {}
-        self.memo: dict[object, object] = {}  # what others worked out from it
         self._followed: tuple[float, dict[str, SceneObject]] | None = None
         found, ignored = {}, {}
         for name, own in _by_source(scenes).items():

@@ -198,6 +198,8 @@ class Timeline:
         if gone := {each for turn in old for each in turn.segments}:
             self.segments = [each for each in self.segments if each not in gone]
             self._turns = {key: turn for key, turn in self._turns.items() if turn not in old}
+        for each in gone:  # these are cycles, which would wait for the collector
+            each.taken = each.request = None
 
     def _groups(self, cut: set[int]) -> list[list[Segment]]:
         """`cut` gets the ids of the groups on either side of a break that was forced."""

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from fusion_nodes.events import Vector
 from fusion_nodes.intent.results import Decision, Kind
 
 _USUAL_PRIORITY, _TOP_PRIORITY = 128, 255
@@ -19,15 +20,7 @@ def hri_intent(intent_type: Any, decision: Decision) -> Any:
     """The constants come from the installed type, because their values differ between releases."""
     constant = _CONSTANTS.get(decision.action)
     source = decision.person or intent_type.UNKNOWN_AGENT
-    goes = decision.action == "go_to"
-    data = {"object": decision.target} if decision.target and not goes else {}
-    spot = decision.position if goes else decision.destination_position
-    place = decision.destination or (decision.target if goes else "")
-    place = place or (" ".join(f"{each:.3f}" for each in spot) if spot else "")
-    if decision.action == "bring":
-        data["recipient"] = place or source
-    elif place:
-        data["goal"] = place
+    data = _roles(decision, source)
     return intent_type(
         intent=getattr(intent_type, constant)
         if constant
@@ -40,3 +33,19 @@ def hri_intent(intent_type: Any, decision: Decision) -> Any:
         priority=_TOP_PRIORITY if decision.kind == Kind.STOP else _USUAL_PRIORITY,
         confidence=float(decision.confidence),
     )
+
+
+def _roles(decision: Decision, asker: str) -> dict[str, str]:
+    """As Intent.msg names them. A bare spot has no name, and is written as "frame x y z"."""
+
+    def place(name: str, position: Vector | None) -> str:
+        numbers = (f"{each:.3f}" for each in position or ())
+        return name or (" ".join((decision.frame, *numbers)).strip() if position else "")
+
+    if decision.action == "go_to":
+        return {"goal": place(decision.target, decision.position)}
+    destination = place(decision.destination, decision.destination_position)
+    roles = {"object": decision.target, "goal": destination}
+    if decision.action in ("bring", "put"):
+        roles["recipient"] = destination or asker
+    return {role: value for role, value in roles.items() if value}

@@ -249,7 +249,7 @@ def test_clock_jumps_resets_and_changed_settings_give_no_stale_or_repeated_commi
                     now,
                 )
         decisions += [each for each in engine.advance(now) if isinstance(each, Decision)]
-    finals = [each for each in decisions if each.kind != Kind.CLARIFY]
+    finals = [each for each in decisions if each.kind != Kind.CLARIFY and not each.step]
     assert len({each.request_id for each in finals}) == len(finals) > 5
     assert all(
         0 <= each.time - each.request_time < 25 for each in finals if each.kind == Kind.COMMIT

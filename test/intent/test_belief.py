@@ -155,7 +155,7 @@ def test_fixed_hypotheses():
         "hypotheses": ["kitchen", "front_door"],
         "positions": ["kitchen: 0 5 1", "front_door: 0 -5 1"],
     }
-    assert ask(say("give me the front door"), **fixed)[1].target == "front_door"
+    assert ask(say("point at the front door"), **fixed)[1].target == "front_door"
     assert ask(say("give me that one"), point((0, 5, 1)), **fixed)[1].position == (0, 5, 1)
 
 

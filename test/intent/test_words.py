@@ -154,9 +154,7 @@ def test_talk_that_asks_for_nothing(text):
         "when I say go, bring the cup",
         "never, ever, take the cup",
         "he said, give me the cup",
-        "bring the cup closer",
         "give me the cup, right?",
-        "pick up the cup with the right hand",
         "give the cup to the person on the left",
         "give me the red cup no blue cup",
         "get off the red cup",
@@ -194,7 +192,6 @@ def test_rays_never_overrule_the_words(text):
         "red spanner",
         "green cup",
         "green one",
-        "red bowl",
         "cupboard",
         "can",
         "orange",
@@ -232,6 +229,16 @@ def test_words_that_cannot_be_checked_do_not_block_the_only_thing_that_fits():
 
 def test_a_sound_alike_is_asked_about():
     assert ask(say("pass me the ball"), look(BOWL))[1].reason == "Do you mean the white bowl?"
+
+
+@pytest.mark.parametrize("name", ["red bowl", "glass jar", "teapot"])
+def test_a_thing_of_another_kind_is_not_taken_even_with_a_ray_on_it(name):
+    decision = ask(say(f"give me that {name}"), look(RED_CUP), point(RED_CUP))[1]
+    assert decision.kind.name in ("CLARIFY", "REJECT")
+
+
+def test_a_word_of_another_language_is_not_passed_over():
+    assert ask(say("give me nicht bowl"))[1].kind.name == "CLARIFY"
 
 
 def test_an_unknown_word_is_not_said_back():

@@ -39,7 +39,7 @@ def test_put_that_there_then_an_objection_until_the_robot_is_done(robot):
     assert (stop.kind, again.target, again.destination) == (stop.STOP, "blue_cup", "bowl")
     robot.publish("intent/outcome", outcome(request_id=again.request_id, status=outcome.DONE))
     robot.publish("intent/outcome", outcome())
-    assert robot.status("intent/outcome")["drops"] == "1"
+    robot.until(lambda: robot.status("intent/outcome")["drops"] == "1")
     robot.send(say("no, wait", time(), 0.1))
     robot.spin(1.5)
     assert len(robot.decisions) == 3

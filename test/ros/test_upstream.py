@@ -7,6 +7,9 @@ from time import time
 import pytest
 from helpers import BLUE_CUP, BOWL, EYES, RED_CUP, ROOT, look, say, scene
 
+from fusion_nodes.intent.results import Decision, Kind
+from fusion_nodes.outputs.hri_intent import hri_intent
+
 
 def needs(*packages):
     for package in packages:
@@ -160,7 +163,7 @@ def test_boxes_in_the_image_are_placed_on_the_table(robot):
 
     keep_up(robot, tick, lambda: robot.posteriors[-1].ids and robot.posteriors[-1].actions)
     heard = robot.type("speech_recognition_msgs/SpeechRecognitionCandidates")(
-        transcript=["the cup", "the cap"], confidence=[0.95]
+        transcript=["the cup please", "the cap please"], confidence=[0.95]
     )
     robot.publish("cues/speech", heard)
     keep_up(robot, tick, lambda: robot.decisions)
@@ -258,3 +261,23 @@ def test_lock_step_groups_messages_and_outlives_a_silent_member(robot, policy, l
     robot.spin(1.2)
     robot.send(look(BLUE_CUP, time()))
     robot.until(lambda: robot.posteriors[-1].best == "blue_cup")
+
+
+@pytest.mark.parametrize(
+    ("more", "constant", "roles"),
+    [
+        ({"destination": "bowl"}, "PLACE_OBJECT", {"object": "cup", "recipient": "bowl"}),
+        (
+            {"destination_position": (1, 2, 0)},
+            "PLACE_OBJECT",
+            {"recipient": "map 1.000 2.000 0.000"},
+        ),
+        ({"action": "go_to", "target": "kitchen"}, "MOVE_TO", {"goal": "kitchen"}),
+    ],
+)
+def test_a_destination_in_a_ros4hri_intent(more, constant, roles):
+    kind = pytest.importorskip("hri_actions_msgs.msg", reason="hri_actions_msgs is absent").Intent
+    fields = {"action": "put", "target": "cup", "frame": "map"} | more
+    intent = hri_intent(kind, Decision(Kind.COMMIT, "", "", **fields))
+    assert intent.intent == getattr(kind, constant)
+    assert json.loads(intent.data).items() >= roles.items()
