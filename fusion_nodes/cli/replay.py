@@ -20,7 +20,7 @@ from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.engine import Engine
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.outputs.messages import Messages
-from fusion_nodes.view.text import printable
+from fusion_nodes.view.text import deed_of, printable
 
 
 def run(options: Namespace) -> None:
@@ -130,6 +130,7 @@ class _DecisionPrinter:
                 f"{result.time - self._start:8.2f} s  {result.kind.name:8}",
                 result.person,
                 said,
+                deed_of(result) and f"{deed_of(result)}:",
                 result.reason,
             )
             print(printable(" ".join(filter(None, words))))

@@ -10,7 +10,7 @@ from fusion_nodes.files.trial import Trial
 from fusion_nodes.files.trials import read_trials, source_kinds
 from fusion_nodes.intent.resolve import Recording
 from fusion_nodes.intent.results import Decision, Kind, Posterior
-from fusion_nodes.view.text import printable
+from fusion_nodes.view.text import deed_of, printable
 
 
 def run(options: Namespace) -> int:
@@ -54,6 +54,8 @@ def _is_as_meant(decision: Decision, trial: Trial) -> bool:
 
 def _line(number: int, posterior: Posterior, decision: Decision | None) -> str:
     reason = decision.reason if decision else "Nothing was asked for."
+    if decision and decision.kind == Kind.COMMIT:
+        reason = f"{deed_of(decision)}: {reason}"
     kind = decision.kind.name.lower() if decision else "none"
     best = (decision and decision.target) or posterior.best or "-"
     return printable(f"{number:5}  {kind:8} {best:12} {posterior.confidence:.2f}  {reason}")

@@ -14,7 +14,7 @@ from fusion_nodes.view.text import printable
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222 }
 body { max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+table { margin-bottom: 1em; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { white-space: nowrap; font-size: 14px }
 th, td { padding: .2rem .9rem .2rem 0; text-align: left; border-bottom: 1px solid #e3e3e3 }
 tr.marked { font-weight: 600 }

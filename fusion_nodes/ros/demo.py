@@ -16,30 +16,17 @@ from fusion_nodes.ros.viewer import watch
 from fusion_nodes.rules import RULES
 from fusion_nodes.sim import CONFIGS
 
-_WHOLE_TASKS = (
-    "intent:actions:=[bring,pick_up,point_at,put]",
-    "sim:puts_every:=3",
-    "sim:corrects_every:=4",
-)
-
 
 def main(running: Callable[[], bool]) -> None:
     options = _options()
     extras = [name for name in CONFIGS if getattr(options, name)]
     # A namespace of its own keeps simulated decisions from a real robot on this machine.
     namespace = f"/demo_{os.getpid()}"
-    shared = [
-        "-r",
-        f"__ns:={namespace}",
-        "--log-level",
-        "error",
-        "-p",
-        f"intent:rule:={options.rule}",
-        "-p",
-        f"sim:seed:={options.seed}",
-    ]
-    for setting in _WHOLE_TASKS:
-        shared += ["-p", setting]
+    shared = ["-r", f"__ns:={namespace}", "--log-level", "error"]
+    own = {
+        "intent": [f"rule:={options.rule}", "actions:=[bring,pick_up,point_at,put]"],
+        "sim": [f"seed:={options.seed}", "puts_every:=3", "corrects_every:=2"],
+    }
     for name in extras:
         shared += [
             "--params-file",
@@ -47,7 +34,7 @@ def main(running: Callable[[], bool]) -> None:
         ]
     with ros([]), ExitStack() as stack:
         nodes = [
-            stack.enter_context(_process(f"{name}_node", shared))
+            stack.enter_context(_process(f"{name}_node", shared, own.get(name, [])))
             for name in ("intent", *extras, "sim")
         ]
         end = monotonic() + options.duration
@@ -87,8 +74,11 @@ def _options() -> argparse.Namespace:
 
 
 @contextmanager
-def _process(executable: str, arguments: list[str]) -> Iterator[subprocess.Popen[bytes]]:
+def _process(
+    executable: str, arguments: list[str], settings: list[str]
+) -> Iterator[subprocess.Popen[bytes]]:
     code = f"from fusion_nodes.ros.executables import {executable}; {executable}()"
+    arguments = arguments + [word for each in settings for word in ("-p", each)]
     with subprocess.Popen([sys.executable, "-c", code, "--ros-args", *arguments]) as process:
         try:
             yield process

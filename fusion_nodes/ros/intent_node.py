@@ -54,10 +54,8 @@ class IntentNode(SteppedNode):
             )
             for name, each in self._intake.inputs.items()
         }
-        outcomes = self._intake.outcome_health
-        watched["intent/outcome"] = Watched("intent/outcome", "fusion_msgs/Outcome", outcomes, True)
         self._diagnostics = Diagnostics(
-            self, bus.shed, watched, self.settings.complaints, self._people_status
+            self, bus.shed, watched, self.settings.complaints, self._more_statuses
         )
 
     def step(self, now: float) -> float:
@@ -80,11 +78,16 @@ class IntentNode(SteppedNode):
             return 0.0  # a simulated clock may run at any speed
         return self._engine.rate_limit_ends - now
 
-    def _people_status(self, now: float) -> dict[str, tuple[str, dict[str, str]]]:
-        if not (health := self._intake.people_health):
-            return {}
-        tracked = {part: " ".join(ids) for part, ids in self._intake.humans.tracked.items()}
-        return {"people": (health.recent_problem(now), tracked)}
+    def _more_statuses(self, now: float) -> dict[str, tuple[str, dict[str, str]]]:
+        """A robot need not report outcomes, so their silence is no fault."""
+        outcomes, statuses = self._intake.outcome_health, {}
+        if outcomes.received:
+            counts = {"received": str(outcomes.received), "drops": str(outcomes.dropped)}
+            statuses["intent/outcome"] = outcomes.recent_problem(now), counts
+        if health := self._intake.people_health:
+            tracked = {part: " ".join(ids) for part, ids in self._intake.humans.tracked.items()}
+            statuses["people"] = health.recent_problem(now), tracked
+        return statuses
 
     def _on_request(self, _request: Any, response: Any) -> Any:
         try:

@@ -1,7 +1,7 @@
 """What the demo, the monitor and the rqt plugin show, gathered from messages."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import degrees
 from typing import Any, NamedTuple
 
@@ -18,16 +18,17 @@ _PLACE_LASTS = 3.0  # s
 _LINGER = 1.5  # s for which one person stays in view after their last posterior
 
 
-class Line(NamedTuple):
-    tag: str  # "said", "heard", or a decision's kind
-    text: str
-    verdict: str = ""
-
-
 class Bar(NamedTuple):
     name: str
     probability: float
     cues: dict[str, float]
+
+
+class Line(NamedTuple):
+    tag: str  # "said", "heard", "robot", or a decision's kind
+    text: str
+    verdict: str = ""
+    bars: Sequence[Bar] = ()  # behind a decision
 
 
 class SourceHealth(NamedTuple):
@@ -43,6 +44,7 @@ class ViewModel:
         self.history: deque[tuple[float, dict[str, float]]] = deque(maxlen=1000)
         self.lines: deque[Line] = deque(maxlen=200)
         self._place: Any = None  # the last posterior about a destination
+        self._request_bars: list[Bar] = []
         self.last_decision: Line | None = None
         self.health: list[SourceHealth] = []
         self.sources: list[str] = []
@@ -113,6 +115,8 @@ class ViewModel:
             ):
                 return
         self.posterior = message
+        if message.request_id:
+            self._request_bars = self.bars()
         self.sources += [
             cue.source
             for cue in message.cues
@@ -141,7 +145,7 @@ class ViewModel:
         self._add(
             Kind(message.kind).name, text, self.score.judge(message) if self.knows_truth else ""
         )
-        self.last_decision = self.lines[-1]
+        self.last_decision = self.lines[-1] = self.lines[-1]._replace(bars=self._request_bars)
 
     def _on_outcome(self, message: Any) -> None:
         if message.status in set(Status):

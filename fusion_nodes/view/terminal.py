@@ -46,7 +46,7 @@ def _print_new_lines(model: ViewModel, told: set[str]) -> None:
         line = model.lines.popleft()
         print(_text(line).plain, flush=True)
         if line.tag in ("COMMIT", "CLARIFY"):
-            for bar in model.bars():
+            for bar in line.bars:
                 if bar.probability >= 0.05:
                     print(f"{'':9}{bar.name:14} {_bar(bar.probability, '#.')}", flush=True)
             for more in filter(None, (model.destination, model.head)):

@@ -1,6 +1,8 @@
 """Whole tasks, objections and voice activity, on a live node."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from time import time
 
@@ -91,3 +93,10 @@ def test_the_cases_hold_and_the_node_decides_them_as_resolve_does(robot):
 def decided(robot, began):
     stamps = ((each, each.request_stamp) for each in robot.decisions)
     return [each for each, it in stamps if abs(it.sec + it.nanosec * 1e-9 - began) < 1e-3]
+
+
+def test_the_demo_shows_a_correction_and_a_put_that_there(ros_context):
+    code = "from fusion_nodes.ros.executables import demo; demo()"
+    command = [sys.executable, "-c", code, "--duration", "32"]
+    shown = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert all(words in shown for words in ("no, the other one", "STOP", "[right] put", " -> "))
