@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from fusion_nodes.intent import doubts
 from fusion_nodes.intent.actions import action_probabilities, action_verdict
 from fusion_nodes.intent.context import Context, Question
@@ -11,8 +13,20 @@ from fusion_nodes.intent.planner import Planner, judged, transcript_of, with_dou
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.slots import Wanted
+from fusion_nodes.intent.soundness import made_sound
 from fusion_nodes.intent.utterance import PLAUSIBLE, Alternative, only_rules_out, takes_back
-from fusion_nodes.language.command import Act, Command, Description, Reference, Relation, Where
+from fusion_nodes.language.command import (
+    OTHER_ACTION,
+    Act,
+    Command,
+    Description,
+    Reference,
+    Relation,
+    Step,
+    Where,
+)
+from fusion_nodes.language.matcher import FITS
+from fusion_nodes.language.names import Certainty
 from fusion_nodes.language.steps import is_it, place_of
 
 _ANSWERING = 0.4  # share of what was heard, for the turn to be taken as an answer at all
@@ -23,16 +37,50 @@ _THERE = Description(reference=Reference.THERE)
 
 def plan_for(situation: Situation, context: Context, now: float) -> Plan | None:
     """None if the turn neither asks nor answers anything."""
-    question, lead = context.question, doubts.leading(situation)
-    if question is None:
-        return Planner(situation, context, now).plan()
-    said = transcript_of(situation)
-    if not question.is_a_correction and _share(situation, Act.OBJECTION) >= PLAUSIBLE:
-        declined = Verdict(Kind.REJECT, "declined", "The answer was no.")
-        return question.plan.updated({GO_AHEAD: declined}, said)
-    if lead and _share(situation, Act.REQUEST) > 0.5 and not _is_about_it(lead):
-        is_alike = question.slot == Slot(0, TARGET)
-        return Planner(situation, context if is_alike else _unasked(context), now).plan()
+    question = context.question
+    plan = (
+        _as_an_answer(situation, context, question, now)
+        if question
+        else Planner(situation, context, now).plan()
+    )
+    return plan and made_sound(plan, situation.settings, now)
+
+
+def correction_of(plan: Plan, situation: Situation) -> Question | None:
+    """The slot that "no, the blue one" or "the other one" opens again."""
+    lead = doubts.leading(situation)
+    if not lead or _share(situation, Act.ANSWER) <= 0.5:
+        return None
+    said = lead.steps[0].target
+    if only_rules_out(said) or not takes_back(lead.command):
+        return None
+    slots = [
+        slot
+        for slot, it in plan.verdicts.items()
+        if slot.role == TARGET or (slot.role == DESTINATION and it.indices)
+    ]
+    likely = [slot for slot in slots if said and _may_be_about(plan[slot], said)]
+    slot = Slot(plan.steps[-1], TARGET if said else DESTINATION)
+    slot = next(iter(likely), plan.same.get(slot, slot))
+    is_certain = len(likely) == 1 or len(slots) <= 1 or said is None
+    return Question(
+        plan, slot, is_a_correction=True, is_a_guess=len(plan.steps) > 1 or not is_certain
+    )
+
+
+def _as_an_answer(
+    situation: Situation, context: Context, question: Question, now: float
+) -> Plan | None:
+    lead, said = doubts.leading(situation), transcript_of(situation)
+    if not question.is_a_correction:
+        if _share(situation, Act.OBJECTION) >= PLAUSIBLE:
+            declined = Verdict(Kind.REJECT, "declined", "The answer was no.")
+            return question.plan.updated({GO_AHEAD: declined}, said)
+        # To "Where?", "no, the apple" is about what to put.
+        if not question.offered and (correction := correction_of(question.plan, situation)):
+            question, context = correction, replace(context, question=correction)
+    if lead and _share(situation, Act.REQUEST) > 0.5 and not _stays_on(question, lead, situation):
+        return Planner(situation, replace(context, question=None), now).plan()
     sureness = doubts.share(situation, _answers)
     if not situation.utterances or situation.turn.triggered:
         sureness = 1.0
@@ -43,40 +91,18 @@ def plan_for(situation: Situation, context: Context, now: float) -> Plan | None:
     return _answered(situation, context, question, lead, now)
 
 
-def correction_of(plan: Plan, situation: Situation) -> Question | None:
-    """The slot that "no, the blue one" or "the other one" opens again."""
-    lead = doubts.leading(situation)
-    if not lead or _share(situation, Act.ANSWER) <= 0.5:
-        return None
-    step, last = lead.steps[0], plan.steps[-1]
-    is_other = step.target is not None and step.target.reference is Reference.OTHER
-    if only_rules_out(step.target) or not (takes_back(lead.command) or is_other):
-        return None
-    role, place = TARGET, plan[Slot(last, DESTINATION)]
-    if step.target is None or (place.indices and _fits(place, step.target)):
-        role = DESTINATION
-    slot = Slot(last, role)
-    return Question(plan, plan.same.get(slot, slot), is_a_correction=True)
-
-
 def _answered(
     situation: Situation, context: Context, question: Question, lead: Alternative | None, now: float
 ) -> Plan:
-    plan, slot = question.plan, question.slot
-    step, verdicts = lead.steps[0] if lead else None, {}
+    slot, step = question.slot, lead.steps[0] if lead else None
     is_a_deed = step is not None and bool(step.actions) and _share(situation, Act.REQUEST) > 0.5
     agrees = _share(situation, Act.AGREEMENT) >= _SURE
-    action = Slot(slot.step, ACTION)
-    if is_a_deed and slot.role != DESTINATION:
-        verdicts[action] = action_verdict(situation, 0, action_probabilities(situation), "")
-    elif slot == action and agrees and len(plan[action].actions) == 1:
-        verdicts[action] = Verdict(Kind.COMMIT, actions=plan[action].actions)
-    plan = plan.updated(verdicts, transcript_of(situation))
+    verdicts = _deed_verdicts(situation, question, step if is_a_deed else None, agrees)
+    plan = question.plan.updated(verdicts, transcript_of(situation))
 
-    roles = {slot.role} & {TARGET, DESTINATION}
-    if step and is_a_deed and (place_of(step) or plan.action(slot.step) == "put"):
-        is_settled = plan[Slot(slot.step, DESTINATION)].indices and not place_of(step)
-        roles |= set() if is_settled else {DESTINATION}
+    roles = set() if slot in verdicts else {slot.role} & {TARGET, DESTINATION}
+    if step and is_a_deed and place_of(step):
+        roles.add(DESTINATION)
     elif step and not (roles or is_a_deed) and len(plan.steps) == 1:
         roles = {TARGET if step.target else DESTINATION}  # "Shall I ...?" "No, the blue one."
         slot = Slot(0, *roles)
@@ -89,6 +115,28 @@ def _answered(
         wanted[Slot(slot.step, role)] = Wanted(plan.action(slot.step), said, describe, placing)
     plan = plan.updated(judged(wanted, situation, context, now), plan.transcript)
     return _confirmed(plan, question, situation, agrees or is_a_deed)
+
+
+def _deed_verdicts(
+    situation: Situation, question: Question, step: Step | None, agrees: bool
+) -> dict[Slot, Verdict]:
+    """What an answer's own verb, or a "yes", settles."""
+    plan, asked = question.plan, question.slot
+    action, place = Slot(asked.step, ACTION), Slot(asked.step, DESTINATION)
+    if step is None:
+        is_confirmed = asked == action and agrees and len(plan[action].actions) == 1
+        return {action: Verdict(Kind.COMMIT, actions=plan[action].actions)} if is_confirmed else {}
+    verb = action_verdict(situation, 0, action_probabilities(situation), "")
+    to_speaker = step.destination is not None and place_of(step) is None
+    # In "take the red one", the verb only carries the choice.
+    only_chooses = asked.role == TARGET and not is_it(step.target) and not place_of(step)
+    if only_chooses and (
+        place in plan.verdicts or len(plan.steps) > 1 or step.action == OTHER_ACTION
+    ):
+        return {}
+    if asked.role == DESTINATION and not to_speaker:
+        return {}
+    return {action: verb} | ({place: _SETTLED} if to_speaker and place in plan.verdicts else {})
 
 
 def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: bool) -> Plan:
@@ -104,23 +152,18 @@ def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: boo
     new = doubts.doubt_in(situation)
     if new == doubts.MAYBE_TALK and not doubts.share(situation, lambda it: it.for_another) > 0.5:
         new = None
-    return with_doubt(plan, doubts.UNREAD if _is_open_ended(question, situation) else new)
-
-
-def _is_open_ended(question: Question, situation: Situation) -> bool:
-    """After "put the banana in the bowl", "no, the plate" may be about either."""
-    plan, lead = question.plan, doubts.leading(situation)
-    if not (question.is_a_correction and lead):
-        return False
-    said, has_place = lead.steps[0].target, plan[Slot(question.slot.step, DESTINATION)].indices
-    is_either = has_place and said and said.name and not _fits(plan[question.slot], said)
-    return len(plan.steps) > 1 or bool(is_either)
+    lead = doubts.leading(situation)
+    is_partial = lead is not None and len(lead.steps) > 1 and not _is_a_list(lead)
+    return with_doubt(plan, doubts.UNREAD if question.is_a_guess or is_partial else new)
 
 
 def _description(role: str, alternative: Alternative) -> Description | None:
     if not alternative.steps:
         return None
     step = alternative.steps[0]
+    if role == TARGET and step.target and _is_a_list(alternative):
+        more = tuple(each.target for each in alternative.steps[1:] if each.target)
+        return replace(step.target, reference=Reference.ALL, alternatives=more)
     if role == DESTINATION:
         return place_of(step) or (None if is_it(step.target) else step.target)
     if step.target is None and step.destination and step.destination.describes:
@@ -129,17 +172,32 @@ def _description(role: str, alternative: Alternative) -> Description | None:
     return None if step.actions and is_it(step.target) else step.target
 
 
-def _fits(verdict: Verdict, description: Description) -> bool:
-    """Whether the name that was said is that of what the slot holds."""
-    if not (description.name and verdict.belief and verdict.belief.candidates.in_scene):
+def _is_a_list(alternative: Alternative) -> bool:
+    """ "The red one and the blue one"."""
+    steps = alternative.steps
+    return len(steps) > 1 and all(it.target and not (it.actions or it.destination) for it in steps)
+
+
+def _may_be_about(verdict: Verdict, said: Description) -> bool:
+    """Whether the words fit a thing of the kind that the slot holds."""
+    if not (verdict.belief and verdict.belief.candidates.in_scene):
         return False
-    fit = verdict.belief.situation.things.names.fit(Description(description.name))
-    return bool(fit.plain[list(verdict.indices)].any())
+    names = verdict.belief.situation.things.names
+    kinds = {names.spoken(at)[1] for at in verdict.indices}
+    fitting = np.flatnonzero(names.fit(said).certainty == Certainty.SURE).tolist()
+    is_other = said.reference is Reference.OTHER
+    return any(
+        names.spoken(at)[1] in kinds for at in fitting if not (is_other and at in verdict.indices)
+    )
 
 
-def _is_about_it(alternative: Alternative) -> bool:
-    """ "Point at it" and "put it in the bowl" answer. "Give me the bowl" asks anew."""
-    return len(alternative.steps) == 1 and is_it(alternative.steps[0].target)
+def _stays_on(question: Question, alternative: Alternative, situation: Situation) -> bool:
+    """ "Point at it" and "take the red one" answer. "Give me the bowl" asks anew."""
+    said = alternative.steps[0].target
+    if len(alternative.steps) > 1 or said is None or is_it(said):
+        return len(alternative.steps) == 1
+    focus = question.focus(situation.things) if question.slot.role == TARGET else None
+    return focus is not None and bool((situation.things.names.fit(said).plain[focus] >= FITS).any())
 
 
 def _answers(command: Command) -> bool:
@@ -148,7 +206,3 @@ def _answers(command: Command) -> bool:
 
 def _share(situation: Situation, act: Act) -> float:
     return doubts.share(situation, lambda command: command.act is act)
-
-
-def _unasked(context: Context) -> Context:
-    return replace(context, question=None)

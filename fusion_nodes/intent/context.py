@@ -23,6 +23,7 @@ class Question:
     deadline: float = 0.0
     attempt: int = 1
     is_a_correction: bool = False
+    is_a_guess: bool = False  # the correction may be about another slot
     checked: float = field(init=False)  # pointing up to this time has been tried as the answer
 
     def __post_init__(self) -> None:

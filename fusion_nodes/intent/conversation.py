@@ -12,6 +12,8 @@ from fusion_nodes.intent.request import FINISHED, OBJECTION_TIME, Request, State
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.things import Choice, Things
 from fusion_nodes.intent.timeline import Turn
+from fusion_nodes.language.lexicon import lexicon
+from fusion_nodes.language.text import words_of
 
 _LATE = 20.0  # s; no transcript is accepted later than this after it was said
 _MOST_RUNNING = 200  # tasks of one person that were started and never reported as ended
@@ -54,7 +56,8 @@ class Conversations:
             each
             for each in self.requests(State.ASKING)
             if each.question
-            and each.question.asked <= turn.start <= each.question.deadline
+            and each.question.asked <= turn.latest_start
+            and turn.start <= each.question.deadline
             and _may_speak_for(each, turn)
         ]
         own = [each for each in asking if each.person == turn.person] or asking
@@ -68,9 +71,10 @@ class Conversations:
             if request.state is State.ASKING and request.turns[-1].overlaps(turn):
                 return request.context  # its last turn has grown, and is read again
         asker = self.asker_of(turn)
+        task = asker.context.last if asker else task
         question = asker.question if asker else None
         if not question and (earlier := self._corrected_by(turn)) and earlier.plan:
-            question = correction_of(earlier.plan, situation)
+            question = correction_of(earlier.plan.without(earlier.done), situation)
         return Context(question, task, self._holding)
 
     def note(self, request: Request, now: float) -> None:
@@ -80,28 +84,40 @@ class Conversations:
             self._of[request.person].requests.remove(request)
             request.person = person
             self.add(request)
-        self._of[person].latest, request.active = request, now
+        own = self._of[person]
+        own.latest, own.task, request.active = request, None, now  # it has one again if it commits
 
     def remember(self, request: Request, now: float, step: int = -1) -> None:
         if request.plan:
             self._of[request.person].task = Task(request.plan, request.plan.deeds[step], now)
 
+    def change_subject(self, situation: Situation) -> None:
+        """After words about another thing, "it" is no longer the last target."""
+        own, things = self._of.get(situation.turn.person), situation.things
+        if not (own and own.task and own.task.deed.target):
+            return
+        said = {
+            lexicon().singular(word) for it in situation.utterances for word in words_of(it.text)
+        }
+        heads = {things.names.spoken(at)[1].rpartition(" ")[2] for at in range(things.portable)}
+        if said & heads - set(own.task.deed.target.name.split()):
+            own.task = None
+
     def report(self, outcome: Outcome, here: Things, now: float) -> None:
         running = (each for each in self.requests(State.COMMITTED) if each.id == outcome.request_id)
         request = next(running, None)
+        if request is None and outcome.status == Status.STARTED:  # it was queued for long
+            request = self.add(
+                Request(outcome.request_id, "", [Turn("", now, now)], State.COMMITTED)
+            )
         deeds = request.plan.deeds if request and request.plan else []
         known = [*(each.target for each in deeds), self._holding]
         self._holding = _choice(outcome.holding, here, known, now)
-        if request is None or not 0 <= outcome.step < len(deeds):
+        if request is None:
             return
-        self.remember(request, now, outcome.step)
-        request.active = now
-        if outcome.status == Status.STARTED:
-            request.counts_until = inf
-        elif outcome.status == Status.DONE and outcome.step < len(deeds) - 1:
-            request.counts_until = now + OBJECTION_TIME
-        else:
-            request.undergo(FINISHED)
+        _progress(request, outcome, len(deeds), now)
+        if outcome.step < len(deeds):
+            self.remember(request, now, outcome.step)
         own = self._of[request.person]
         if own.task and (meant := _choice(outcome.meant, here, known, now)):
             own.task = replace(own.task, deed=own.task.deed._replace(target=meant))
@@ -136,6 +152,19 @@ def open_in(turn: Turn) -> list[Request]:
     """The requests that have some of its segments, and await their final decision."""
     own = dict.fromkeys(each.request for each in turn.segments)
     return [each for each in own if each and each.is_open]
+
+
+def _progress(request: Request, outcome: Outcome, steps: int, now: float) -> None:
+    """An objection counts while any step is under way, and between steps."""
+    request.active = now
+    if outcome.status == Status.STARTED:
+        request.started.add(outcome.step)
+    else:
+        request.started.discard(outcome.step)
+    if outcome.status == Status.DONE:
+        request.done = max(request.done, outcome.step + 1)
+    goes_on = outcome.status == Status.DONE and request.done != steps
+    request.counts_until = inf if request.started else now + OBJECTION_TIME * goes_on
 
 
 def _may_speak_for(request: Request, turn: Turn) -> bool:

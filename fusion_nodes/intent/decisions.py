@@ -6,17 +6,20 @@ from fusion_nodes.events import SceneObject
 from fusion_nodes.intent.belief import QUESTION
 from fusion_nodes.intent.plan import ACTION, DESTINATION, GO_AHEAD, TARGET, Deed, Plan, Slot
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
-from fusion_nodes.intent.things import SPEAKER, SPOT
+from fusion_nodes.intent.things import SPEAKER, SPOT, Choice
 
 
-def decisions_on(plan: Plan, now: float) -> list[Result]:
+def decisions_on(plan: Plan, holding: Choice | None, now: float) -> list[Result]:
     """One CLARIFY or REJECT, or a COMMIT for each deed. Each follows its step's posteriors."""
     if slot := plan.unsettled:
         return [*_posteriors(plan, slot.step), _unsettled(plan, slot, now)]
     deeds, results = plan.deeds, list[Result]()
     for number, deed in enumerate(deeds):
         for choice in (deed.target, deed.destination):
-            if choice and choice.at(now) is None:
+            is_held = (
+                choice is deed.target and choice and holding and choice.thing.id == holding.thing.id
+            )
+            if choice and choice.at(now) is None and not is_held:
                 reason = f"The {choice.name} is no longer in view."
                 gone = Decision(Kind.REJECT, "gone", reason, deed.action)
                 return [*_posteriors(plan, deed.step), gone]
@@ -28,7 +31,7 @@ def decisions_on(plan: Plan, now: float) -> list[Result]:
 def _posteriors(plan: Plan, step: int) -> list[Posterior]:
     """The target's comes last, straight before the decision."""
     found = (plan[Slot(step, role)].posterior for role in (DESTINATION, TARGET))
-    return [replace(each) for each in found if each]
+    return [replace(each, step=step) for each in found if each]
 
 
 def _unsettled(plan: Plan, slot: Slot, now: float) -> Decision:
@@ -59,7 +62,8 @@ def _commit(plan: Plan, deed: Deed, now: float) -> Decision:
     decision = Decision(
         Kind.COMMIT, "confident", _reason(plan, deed), deed.action, confidence=deed.confidence
     )
-    if deed.target and (thing := deed.target.at(now)):
+    if deed.target:
+        thing = deed.target.at(now) or deed.target.thing._replace(position=None)  # in the gripper
         decision.target, decision.position = _id_of(thing), thing.position
         decision.orientation, decision.target_size = thing.orientation, thing.size
         decision.target_label = deed.target.label

@@ -64,9 +64,7 @@ class Engine:
         self._life = LifeCycle(
             lambda: self.settings, self.situation, self.timeline, people, self._conversations
         )
-        self._running = Running(
-            lambda: self.settings, self.situation, self.timeline, people, self._life
-        )
+        self._running = Running(self._life)
         self._decided: dict[str, float] = {}  # when each person's last decided turn ended
         self._unreviewed = False
         self._stop_shown = self._forgot = -inf
@@ -86,7 +84,7 @@ class Engine:
                     "It came after its request was decided. Raise request.wait to allow for it."
                 )
             self._history.add(event)
-            self._running.is_stale = True
+            self._running.note_cue(event.time)
 
     def trigger(self, now: float, person: str = "") -> int:
         """Asks for a decision about this moment. Gives the request's id."""
@@ -141,7 +139,7 @@ class Engine:
             life.review(now)
         if not life.outbox:
             self._take_ripe_turns(now)
-            self._running.watch(now)
+            self._running.watch(now, self._activity.values())
             decided = {each.person for each in life.outbox if isinstance(each, Posterior)}
             life.outbox += self._running.posteriors(now, decided)
         if now >= self._forgot + 1:
@@ -254,7 +252,7 @@ class Engine:
             held, self._stop_shown = now - self._stop_shown < _STOP_HOLD, now
             if held and not self._conversations.requests(State.ASKING, State.COMMITTED):
                 return
-        person = segment.person or self._people.owner(segment)
+        person = self._people.owner(segment)[1]
         self._life.stop(Turn(person, start, end, (segment,)), now, said)
 
     def _names_in(self, words: Sequence[str]) -> Spans:

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from math import ceil, floor, inf
+from math import floor, inf
 from statistics import median
 from typing import Any
 
@@ -109,10 +109,8 @@ class History:
                 scenes += own
         return sorted(scenes, key=lambda scene: scene.time) if len(scenes) > 1 else scenes
 
-    def scenes_after(self, scene: Scene, until: float, most: int) -> list[Scene]:
-        """That source's later scenes, thinned evenly. The last is always among them."""
-        later = self.scenes[scene.source].between(scene.time + _RESOLUTION, until)
-        return later[:: -max(ceil(len(later) / most), 1)][::-1]
+    def scenes_after(self, scene: Scene, until: float) -> list[Scene]:
+        return self.scenes[scene.source].between(scene.time + _RESOLUTION, until)
 
     def is_live(self, source: str, max_age: float, now: float) -> bool:
         """Whether the source's last scene still holds. A steady stream must not have stopped."""

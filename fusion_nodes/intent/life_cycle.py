@@ -15,7 +15,7 @@ from fusion_nodes.intent.request import OBJECTION_TIME, Request, State
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.intent.settings import STOP, Settings
 from fusion_nodes.intent.situation import Situation
-from fusion_nodes.intent.timeline import Timeline, Turn
+from fusion_nodes.intent.timeline import Segment, Timeline, Turn
 
 Why = tuple[str, str]  # a code and a reason
 
@@ -41,19 +41,19 @@ class LifeCycle:
         people: People,
         conversations: Conversations,
     ) -> None:
-        self._settings, self._situation = settings, situation
-        self._timeline, self._people, self.conversations = timeline, people, conversations
+        self.settings, self.situation = settings, situation
+        self.timeline, self.people, self.conversations = timeline, people, conversations
         self.authority = Authority()
         self.outbox: list[Result] = []
 
     def plan(self, turn: Turn, now: float) -> tuple[Plan | None, Context]:
-        situation = self._situation(turn)
+        situation = self.situation(turn)
         context = self.conversations.context_of(situation)
         return plan_for(situation, context, now) if turn.may_ask else None, context
 
     def review(self, now: float) -> None:
         """Ends whatever the timeline no longer supports. Call it after each arrival."""
-        timeline = self._timeline
+        timeline = self.timeline
         timeline.regroup()
         for turn in timeline.pending:
             for request in dict.fromkeys(each.request for each in turn.segments if each.taken):
@@ -61,7 +61,7 @@ class LifeCycle:
                 if is_changed and request.state is State.COMMITTED:
                     self._retract(request, turn, now)
         for request in self.conversations.requests(State.ASKING, State.COMMITTED):
-            for segment in timeline.objections(request.turns, request.person, request.counts_until):
+            for segment in self._objections(request, request.turns):
                 turn = timeline.turn_with(segment)
                 may_answer = turn.is_pending and self.conversations.asker_of(turn) is request
                 if request.state is State.COMMITTED:
@@ -76,27 +76,32 @@ class LifeCycle:
         turn.mark_taken()
         for each in carried_on:
             if each is not request:
-                self.lapse(each, self._hindrance([turn], each.person) or _WITHDRAWN, now)
+                self.lapse(each, self._hindrance(each, [turn]) or _WITHDRAWN, now)
         if request and plan:
             request.include(turn)
             self.decide(request, plan, context, now, overdue)
-        elif (asker := self.conversations.asker_of(turn)) and asker.question:
+            return True
+        self.conversations.change_subject(self.situation(turn))
+        if (asker := self.conversations.asker_of(turn)) and asker.question:
             # Pointing that went with these words was no answer either.
             asker.question.checked = max(asker.question.checked, turn.end + _GESTURE_LAG)
-        return plan is not None
+        return False
 
     def decide(
         self, request: Request, plan: Plan, context: Context, now: float, overdue: bool = False
     ) -> None:
-        asked, slot, clarify = request.question, plan.unsettled, self._settings().clarify
+        asked, slot, clarify = request.question, plan.unsettled, self.settings().clarify
         request.plan, request.context = plan, context
         self.conversations.note(request, now)
-        if why := self._hindrance(request.turns, request.person) or (overdue and _OVERDUE):
+        if why := self._hindrance(request, request.turns) or (overdue and _OVERDUE):
             self.lapse(request, why, now)
             return
         is_asked_again = asked and plan[asked.slot].kind != Kind.COMMIT
         attempt = asked.attempt + 1 if asked and is_asked_again else 1
-        results, standing = decisions_on(plan, now), self._standing(request.turns, now)
+        results, standing = (
+            decisions_on(plan, context.holding, now),
+            self._standing(request.turns, now),
+        )
         if standing.refusal:
             results = _refused(results, standing.refusal)
         elif slot and plan[slot].kind == Kind.CLARIFY and attempt > clarify.attempts:
@@ -114,12 +119,12 @@ class LifeCycle:
     def stop(self, turn: Turn, now: float, transcript: str) -> None:
         """Ends every task, and every request from before the last stop."""
         unfinished = self.conversations.requests(State.HEARD, State.ASKING)
-        before = [each for each in unfinished if each.turns[0].start <= self._timeline.stopped]
+        before = [each for each in unfinished if each.turns[0].start <= self.timeline.stopped]
         own = next((each for each in before if each.person == turn.person), None)
         self._halt(own, turn, _STOP, now, transcript)
         for request in before:
             for segment in request.turns[0].segments:
-                self._timeline.turn_with(segment).mark_taken()
+                self.timeline.turn_with(segment).mark_taken()
             if request is not own:
                 self.lapse(request, _STOPPED, now)
 
@@ -127,8 +132,8 @@ class LifeCycle:
         self._publish(request, [Decision(Kind.LAPSED, *why)], now)
 
     def lapse_all(self, why: Why, now: float) -> None:
-        self._timeline.regroup()
-        for turn in self._timeline.pending:
+        self.timeline.regroup()
+        for turn in self.timeline.pending:
             if self.plan(turn, now)[0]:
                 self.conversations.request_for(turn)
         for request in self.conversations.requests(State.HEARD, State.ASKING):
@@ -139,16 +144,17 @@ class LifeCycle:
         self.outbox = old.outbox
         for request in old.conversations.requests(State.COMMITTED):
             request.turns = [Turn(request.person, now, now)]
-            request.counts_until = now + OBJECTION_TIME
+            request.counts_until = inf if request.started else now + OBJECTION_TIME
             self.conversations.add(request)
 
     def _absorbs(self, request: Request, turn: Turn, now: float) -> bool:
         """A turn that has grown, and still asks for the same, needs no new decision."""
         earlier = [each for each in request.turns if each.overlaps(turn)]
-        if len(earlier) != 1 or request.state is State.HEARD or not turn.may_ask:
+        is_alone = set(open_in(turn)) <= {request} and len(earlier) == 1
+        if not (is_alone and turn.may_ask) or request.state is State.HEARD:
             return False
-        situation = self._situation(turn)
-        same = doubts.gist(situation) == doubts.gist(self._situation(earlier[0]))
+        situation = self.situation(turn)
+        same = doubts.gist(situation) == doubts.gist(self.situation(earlier[0]))
         if not same and request.state is State.COMMITTED and earlier[0] is request.turns[-1]:
             plan = plan_for(situation, request.context, now)
             same = bool(plan and request.plan and plan.does_the_same_as(request.plan))
@@ -157,10 +163,22 @@ class LifeCycle:
             turn.mark_taken()
         return same
 
-    def _hindrance(self, turns: list[Turn], person: str) -> Why | None:
-        if turns[0].start <= self._timeline.stopped:
+    def _hindrance(self, request: Request, turns: list[Turn]) -> Why | None:
+        if turns[0].start <= self.timeline.stopped:
             return _STOPPED
-        return _WITHDRAWN if self._timeline.objections(turns, person, inf) else None
+        return _WITHDRAWN if self._objections(request, turns) else None
+
+    def _objections(self, request: Request, turns: list[Turn]) -> list[Segment]:
+        """Those that may be the asker's. Once a tracker has lost them, any name may be theirs."""
+        sensed = self.people.last_sensed(request.person)
+        request.is_tracked |= sensed is not None
+        return [
+            each
+            for each in self.timeline.objections(turns, request.counts_until)
+            if not (each.person and request.person)
+            or each.person == request.person
+            or (request.is_tracked and (sensed is None or sensed < each.end))
+        ]
 
     def _retract(self, request: Request, turn: Turn, now: float) -> None:
         request.active = now  # however long the task ran, a correction may follow
@@ -178,9 +196,9 @@ class LifeCycle:
     def _standing(self, turns: list[Turn], now: float) -> Standing:
         """Each turn of a request must be by someone who may command."""
         for turn in turns:
-            spoken, crowd = any(it.speech for it in turn.segments), self._people.in_a_crowd(turn)
+            spoken, crowd = any(it.speech for it in turn.segments), self.people.in_a_crowd(turn)
             asker = Asker(turn.person, turn.start, turn.end, spoken, turn.is_attributed, crowd)
-            standing = self.authority.standing(self._settings().authorise, asker, now)
+            standing = self.authority.standing(self.settings().authorise, asker, now)
             if standing.refusal:
                 break
         return standing
@@ -193,7 +211,7 @@ class LifeCycle:
         standing: Standing = _NOBODY,
         transcript: str = "",
     ) -> None:
-        settings, frame = self._settings(), ""
+        settings, frame = self.settings(), ""
         for each in results:
             each.time, each.person, each.request_id = now, request.person, request.id
             if isinstance(each, Posterior):

@@ -24,8 +24,13 @@ class People:
         if len(self._voices) > MAX_PEOPLE:
             del self._voices[next(iter(self._voices))]
 
-    def owner(self, segment: Segment) -> str:
-        """Of unattributed words: the only person there, speaking or pointing. Else nobody."""
+    def owner(self, segment: Segment) -> tuple[str, str]:
+        """Who is known to have spoken, and the best guess. Either may be nobody.
+
+        Unattributed words go with the only person who is speaking, who is there, or who points.
+        """
+        if segment.person:
+            return segment.person, segment.person
         start, end = segment.start, segment.end
         tracked = self.tracked(start, end)
         voices = ((name, self._voices.get(name)) for name in tracked)
@@ -33,7 +38,12 @@ class People:
         among = speaking or tracked
         if len(among) > 1:
             among = [person for person in among if self._points(person, start, end)]
-        return among[0] if len(among) == 1 else ""
+        return speaking[0] if len(speaking) == 1 else "", among[0] if len(among) == 1 else ""
+
+    def last_sensed(self, person: str) -> float | None:
+        """When a tracker last reported them, if one has lately."""
+        last = self._history.tracked_span(person)[1]
+        return last if last < inf else None
 
     def may_be_one(self, earlier: str, later: str) -> bool:
         """Whether two names may be one person's. A tracker that loses a face gives a new id."""

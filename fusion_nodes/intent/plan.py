@@ -1,7 +1,7 @@
 """A request as slots, each with a verdict: settled, to be asked about, or refused."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fusion_nodes.events import Vector
@@ -77,7 +77,15 @@ class Plan:
         return self.verdicts.get(self.same.get(slot, slot), _NOTHING)
 
     def updated(self, verdicts: Mapping[Slot, Verdict], transcript: str) -> "Plan":
-        return replace(self, verdicts={**self.verdicts, **verdicts}, transcript=transcript)
+        same = {slot: other for slot, other in self.same.items() if slot not in verdicts}
+        return Plan({**self.verdicts, **verdicts}, transcript, same)
+
+    def without(self, deeds: int) -> "Plan":
+        """Less the steps that are done once that many deeds are, unless that is all of them."""
+        first = next((each.step for each in self.deeds[deeds:]), 0)
+        slots = [slot for slot in (*self.verdicts, *self.same) if slot.step >= first]
+        verdicts = {slot._replace(step=slot.step - first): self[slot] for slot in slots}
+        return Plan(verdicts, self.transcript) if first else self
 
     @property
     def steps(self) -> range:
@@ -123,21 +131,22 @@ class Plan:
             asking = f"Shall I {', then '.join(map(self.said, self.steps))}"
             asking += " now?" if verdict.code == "deferred" else "?"
         elif slot.role == ACTION:
-            deeds = [self.said(step, action) for action in verdict.actions]
+            deeds = [self.said(step, action, "it") for action in verdict.actions]
             asking = f"Shall I {questions.listed(deeds[: questions.MOST_NAMES])}?"
         elif slot.role == DESTINATION:
             action = self.action(step).replace("bring", "take") or "put"
-            asking = f"Where shall I {questions.deed(action, self._targets(step))}? {verdict.which}"
+            deed = questions.deed(action, self._targets(step) or "it")
+            asking = f"Where shall I {deed}? {verdict.which}"
         else:
             asking = verdict.which or "Which one do you mean?"
         return f"{verdict.reason} {asking}".strip()
 
-    def said(self, step: int, action: str = "") -> str:
+    def said(self, step: int, action: str = "", unnamed: str = "") -> str:
         place = self[Slot(step, DESTINATION)]
         destination = place.spoken[0] if place.indices else ""
         action = action or self.action(step)
         placing = Where.ON if action == "put" and place.placing is Where.TO else place.placing
-        return questions.deed(action, self._targets(step), placing, destination)
+        return questions.deed(action, self._targets(step) or unnamed, placing, destination)
 
     def _targets(self, step: int) -> str:
         names = self[Slot(step, TARGET)].spoken

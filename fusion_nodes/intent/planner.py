@@ -93,6 +93,8 @@ class Planner:
         for at in range(len(self.steps)):
             if (named := antecedent(self.steps, at)) is not None:
                 same[Slot(at, TARGET)] = same.get(Slot(named, TARGET), Slot(named, TARGET))
+            elif at and (place := place_of(self.steps[at])) and is_it(place):
+                same[Slot(at, DESTINATION)] = same.get(Slot(at - 1, TARGET), Slot(at - 1, TARGET))
         return same
 
     @property
@@ -103,8 +105,8 @@ class Planner:
             if target not in self._same and self._needs_target(step, action):
                 said = step.target or (_IT if action == "release" else None)
                 wanted[target] = Wanted(action, said, partial(self._said, target, said))
-            if (place := place_of(step)) or (action == "put" and not self._likewise):
-                slot = Slot(at, DESTINATION)
+            slot, place = Slot(at, DESTINATION), place_of(step)
+            if slot not in self._same and (place or (action == "put" and not self._likewise)):
                 wanted[slot] = Wanted(action, place, partial(self._said, slot, None), step.placing)
         return wanted
 
@@ -209,15 +211,14 @@ def transcript_of(situation: Situation) -> str:
 
 
 def _placed(verdict: Verdict, wanted: Wanted, target: Verdict | None, belief: Belief) -> Verdict:
-    """A destination is settled only if it was said, is not the target, and gives a place."""
+    """A destination is settled only if it was said, and gives a place."""
     verdict = replace(verdict, placing=wanted.placing)
     carried = target.choices if target and target.kind == Kind.COMMIT else []
     is_unsaid = wanted.description is None and not belief.described.any()
     if verdict.kind == Kind.COMMIT and not is_unsaid:
-        place, things = verdict.choices[0], belief.situation.things
+        place = verdict.choices[0]
         shift = shift_for(belief.situation, wanted.placing, place, next(iter(carried), None))
-        is_itself = place.key and any(it.index_in(things) == verdict.indices[0] for it in carried)
-        if shift is not None and not is_itself:
+        if shift is not None:
             return replace(verdict, shift=shift)
     elif not is_unsaid:
         return verdict

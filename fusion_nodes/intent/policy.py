@@ -46,11 +46,11 @@ class Case:
         """The things of which any will do, or all are wanted. Otherwise only the best."""
         group = np.arange(len(self.posterior.ids)) == self.best
         said, heard = self.description, next(iter(self.belief.heard.values()), None)
-        if said and heard and (said.reference in (Reference.ANY, Reference.ALL) or said.count > 1):
+        if said and heard and (said.reference is Reference.ANY or _is_all(said) or said.count > 1):
             fits = (each.plain for each in heard.matches if each.plain is not None)
             if (plain := next(fits, None)) is not None and plain[self.best] >= _AS_GOOD:
                 group = plain[: len(group)] >= _AS_GOOD
-            if said.reference is not Reference.ALL and said.name:  # "a towel" is no hand towel
+            if not _is_all(said) and said.name:  # "a towel" is no hand towel
                 names = self.belief.candidates.things.names
                 for at in np.flatnonzero(group).tolist():
                     group[at] = names.spoken(at)[1] == names.spoken(self.best)[1]
@@ -60,7 +60,7 @@ class Case:
     def chosen(self) -> list[int]:
         said, ranked = self.description, np.argsort(-self.posterior.probabilities, kind="stable")
         ranked = ranked[self.group[ranked]].tolist()
-        if said and said.reference is Reference.ALL:
+        if said and _is_all(said):
             return ranked
         return ranked[: max(said.count, 1) if said else 1]
 
@@ -85,6 +85,10 @@ class Case:
     def first(self, say: Callable[[Match], str]) -> str:
         said = (say(each) for own in self.belief.heard.values() for each in own.matches)
         return next(filter(None, said), "")
+
+
+def _is_all(said: Description) -> bool:
+    return said.reference is Reference.ALL or (said.reference is Reference.IT and not said.count)
 
 
 def not_in_scene(case: Case) -> Finding:

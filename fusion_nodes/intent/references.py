@@ -27,12 +27,12 @@ class References:
     situation: Situation
     context: Context
     count: int  # how many of the things, from the first, the slot may hold
-    it: Choice | None  # what "it" would be
+    it: list[Choice]  # what "it" or "them" would be
     focus: Mask | None  # what a question was about
     is_the_open_slot: bool  # the words answer the context's question
 
     def match(self, description: Description, matcher: Matcher) -> Match:
-        reference, question = description.reference, self.context.question
+        reference = description.reference
         if reference is Reference.IT and (self.it or not description.describes):
             return self._remembered(description, matcher)
         if (speaker := self.speaker(description)) is not None:
@@ -40,17 +40,23 @@ class References:
         if (counted := self._counted(description)) is not None:
             return counted
         among, focus = self._among(description), self.focus
-        is_against = self.is_the_open_slot and question and question.is_a_correction
-        if reference is Reference.OTHER or (is_against and not description.excluded):
-            others = self._others(description, among)
-            if others is None:
+        if reference is Reference.OTHER:
+            if (others := self._others(among)) is None:
                 return replace(matcher.match(description, among), doubt="Other than which?")
             among, focus = others
+        elif self._is_against(description) and (others := self._others(among)):
+            # "No, the cup" is another cup, if there is one. "No, I said the knife" is the same.
+            match = matcher.match(description, *others)
+            if not match.missing:
+                return match
         if description.describes:
             match = matcher.match(description, among, focus)
             if match.missing and not self._among(description).all():
                 return self._why_missing(description, matcher, match)
             return match
+        question = self.context.question if self.is_the_open_slot else None
+        if reference in _CHOOSING and question and question.is_a_correction and question.offered:
+            focus = self._alike(question.offered[0])  # "no, both"
         if focus is not None and (reference in _CHOOSING or reference is Reference.OTHER):
             return self._only(focus & among)
         return Match()
@@ -89,11 +95,11 @@ class References:
         return among
 
     def _remembered(self, description: Description, matcher: Matcher) -> Match:
-        if self.it is None:
+        if not self.it or (len(self.it) > 1 and description.count == 1):
             return Match(doubt="It is not clear what 'it' is.")
-        among = self._mask([self.it])
-        if not among.any():
-            return Match(missing=self.it.name)
+        among = self._mask(self.it)
+        if among.sum() < len(self.it):
+            return Match(missing=self.it[0].name)
         return matcher.match(description, among) if description.describes else self._only(among)
 
     def _counted(self, description: Description) -> Match | None:
@@ -106,20 +112,34 @@ class References:
             return None
         return self._only(self._mask([offered[rank - 1 if rank > 0 else rank]]))
 
-    def _others(self, description: Description, among: Mask) -> tuple[Mask, Mask | None] | None:
+    def _is_against(self, description: Description) -> bool:
+        """Whether the words correct one thing that had been settled on."""
+        question = self.context.question
+        if not (question and self.is_the_open_slot and question.is_a_correction):
+            return False
+        is_one = question.plan[question.slot].code == "confident" and len(question.offered) == 1
+        return is_one and not description.excluded and description.reference not in _CHOOSING
+
+    def _others(self, among: Mask) -> tuple[Mask, Mask | None] | None:
         """What is left without the thing that was spoken of, and which of that is like it."""
         question = self.context.question if self.is_the_open_slot else None
-        spoken_of = question.offered if question else [self.it] if self.it else []
+        spoken_of = question.offered if question else self.it
         if question and not question.is_a_correction and len(spoken_of) != 1:
             return None
         if not spoken_of:
             return (among, self.focus) if question else None
-        among, names = among & ~self._mask(spoken_of), self.situation.things.names
+        among = among & ~self._mask(spoken_of)
         if self.focus is not None and (self.focus & among).any():
             return among, self.focus & among
-        noun = self._name(spoken_of[0])[1]
-        alike = np.array([names.spoken(at)[1] == noun for at in range(len(among))], bool) & among
+        alike = self._alike(spoken_of[0]) & among
         return among, alike if alike.any() else None
+
+    def _alike(self, choice: Choice) -> Mask:
+        things, at = self.situation.things, choice.things.index.get(choice.key)
+        noun = "" if at is None else choice.things.names.spoken(at)[1]
+        return np.array(
+            [things.names.spoken(it)[1] == noun for it in range(len(things.keys))], bool
+        )
 
     def _why_missing(self, description: Description, matcher: Matcher, match: Match) -> Match:
         anywhere = matcher.match(description, np.ones(len(self.situation.things.keys), bool))
@@ -143,8 +163,3 @@ class References:
     @staticmethod
     def _only(mask: Mask) -> Match:
         return Match(mask.astype(float), mask.astype(float)) if mask.any() else Match()
-
-    @staticmethod
-    def _name(choice: Choice) -> tuple[str, str]:
-        at = choice.things.index.get(choice.key)
-        return ("", "") if at is None else choice.things.names.spoken(at)

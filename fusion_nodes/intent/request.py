@@ -19,7 +19,7 @@ class State(Enum):
     ENDED = auto()
 
 
-FINISHED = "finished"  # the robot reported the task's end, or reported nothing for long enough
+FINISHED = "finished"  # no objection to it can still arrive
 
 TRANSITIONS: dict[tuple[State, Kind | str], State] = {
     (State.HEARD, Kind.CLARIFY): State.ASKING,
@@ -48,6 +48,9 @@ class Request:
     question: Question | None = None  # while it is ASKING
     active: float = -inf  # when it was last decided, reported on or taken back
     counts_until: float = inf  # an objection that begins by then is about it
+    is_tracked: bool = False  # a tracker reported the asker, and so may give them a new id
+    started: set[int] = field(default_factory=set)  # the COMMITs that the robot is at work on
+    done: int = 0  # how many it has finished
 
     @property
     def is_open(self) -> bool:

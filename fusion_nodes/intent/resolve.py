@@ -85,7 +85,11 @@ class Recording:
         decisions = stops[:1] or decisions
         before = results[: results.index(decisions[0])][-1:] if decisions else []
         for each in before:
-            if isinstance(each, Posterior) and each.slot == TARGET and decisions[0].follows(each):
+            if (
+                isinstance(each, Posterior)
+                and (each.slot, each.step) == (TARGET, 0)
+                and decisions[0].follows(each)
+            ):
                 return Resolution(each, decisions)
         return Resolution(self.planner().belief_about(TARGET).posterior(self._now), decisions)
 

@@ -34,6 +34,7 @@ class Posterior:
     rays: Sequence[Ray] = ()
     people: Sequence[str] = ()
     scene: Mapping[str, SceneObject] = field(default_factory=dict)  # landmarks too
+    step: int = 0
 
     @property
     def best(self) -> str:

@@ -1,6 +1,7 @@
 """What goes on between turns: the running posterior, waiting for answers, and dwell."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from dataclasses import replace
 from math import inf
 
 from fusion_nodes.intent import gestures
@@ -9,31 +10,24 @@ from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.context import Context, Question
 from fusion_nodes.intent.conversation import open_in
 from fusion_nodes.intent.life_cycle import LifeCycle
-from fusion_nodes.intent.people import People
 from fusion_nodes.intent.plan import TARGET, Slot
 from fusion_nodes.intent.planner import Planner
 from fusion_nodes.intent.request import Request, State
 from fusion_nodes.intent.results import Posterior
-from fusion_nodes.intent.settings import Settings
-from fusion_nodes.intent.situation import Situation
-from fusion_nodes.intent.timeline import Timeline, Turn
+from fusion_nodes.intent.timeline import MAX_SPAN, Segment, Turn
+from fusion_nodes.intent.voices import Voice
 
 _WATCH_PERIOD = 0.1  # s between looks for dwell and for pointed answers
+_TRANSCRIBING = 2.0  # s after a sound in which its words may still come
+_MOST_PLANNED = 2  # open turns that are read anew for one round of posteriors
 
 
 class Running:
-    def __init__(
-        self,
-        settings: Callable[[], Settings],
-        situation: Callable[[Turn], Situation],
-        timeline: Timeline,
-        people: People,
-        life: LifeCycle,
-    ) -> None:
-        self._settings, self._situation = settings, situation
-        self._timeline, self._people, self._life = timeline, people, life
-        self.is_stale = False  # a cue has come since the last posterior
+    def __init__(self, life: LifeCycle) -> None:
+        self._life = life
+        self.is_stale = False  # something has come since the last posterior
         self._published = self._watched = -inf
+        self._shown: dict[Turn, Posterior] = {}  # of open turns, until a cue from their time comes
         self._dwelt: dict[str, str] = {}
 
     @property
@@ -42,48 +36,67 @@ class Running:
 
     @property
     def rate_limit_ends(self) -> float:
-        return self._published + 1 / self._settings().posterior.rate
+        return self._published + 1 / self._life.settings().posterior.rate
+
+    def note_cue(self, time: float) -> None:
+        self.is_stale = True
+        if self._shown:
+            after, lag = self._life.settings().reach
+            self._shown = {
+                turn: posterior
+                for turn, posterior in self._shown.items()
+                if time > max(turn.end + after, turn.start + lag)
+            }
 
     def posteriors(self, now: float, skipped: set[str]) -> list[Posterior]:
         """While a turn is open its posterior is shown; otherwise that of the present moment."""
         if now < self._next_posterior:
             return []
         self._published, self.is_stale = now, False
-        turns = {person: Turn(person, now, now) for person in self._people.present(now)}
-        turns |= {turn.person: turn for turn in self._timeline.pending}
-        return [
-            self._posterior(turn, now) for person, turn in turns.items() if person not in skipped
-        ]
+        turns = {turn.person: turn for turn in self._life.timeline.pending}
+        self._shown = {turn: self._shown[turn] for turn in turns.values() if turn in self._shown}
+        for turn in [each for each in turns.values() if each not in self._shown][:_MOST_PLANNED]:
+            self._shown[turn] = self._about(turn, now)
+        idle = [person for person in self._life.people.present(now) if person not in turns]
+        found = [self._from_streams(Turn(person, now, now), now) for person in idle]
+        found += [replace(each, time=now) for each in self._shown.values()]
+        return [each for each in found if each.person not in skipped]
 
-    def watch(self, now: float) -> None:
+    def watch(self, now: float, voices: Iterable[Voice]) -> None:
         if now < self._next_watch:
             return
-        self._watched = now
-        speaking, asking = self._timeline.pending, self._life.conversations.requests(State.ASKING)
+        self._watched, conversations = now, self._life.conversations
+        speaking, asking = self._life.timeline.pending, conversations.requests(State.ASKING)
+        sounded = max((each.spans[-1][1] for each in voices if each.spans), default=-inf)
         for request in asking:
-            may_answer = (self._life.conversations.asker_of(it) is request for it in speaking)
-            is_grown = any(request in open_in(each) for each in speaking)
-            if request.question and not (is_grown or any(may_answer)):
-                self._await_answer(request, request.question, now)
-        if self._settings().commit.dwell:
+            is_heard = any(
+                conversations.asker_of(each) is request or request in open_in(each)
+                for each in speaking
+            )
+            if (question := request.question) and not is_heard:
+                is_quiet = now >= min(sounded + _TRANSCRIBING, question.deadline + MAX_SPAN)
+                if is_quiet or sounded < question.asked:
+                    self._await_answer(request, question, now)
+        if self._life.settings().commit.dwell:
             busy = {each.person for each in speaking} | {each.person for each in asking}
-            idle = sorted(set(self._people.present(now)) - busy)
-            self._dwelt = {person: self._dwell(person, now) for person in idle}
+            self._dwelt = {
+                person: self._dwell(person, person in busy, now)
+                for person in self._life.people.present(now)
+            }
 
     @property
     def _next_posterior(self) -> float:
-        publishing = self._settings().posterior
+        publishing = self._life.settings().posterior
         pause = publishing.heartbeat
         return self._published + (min(1 / publishing.rate, pause) if self.is_stale else pause)
 
     @property
     def _next_watch(self) -> float:
-        watching = self._settings().commit.dwell or self._life.conversations.requests(State.ASKING)
+        life = self._life
+        watching = life.settings().commit.dwell or life.conversations.requests(State.ASKING)
         return self._watched + _WATCH_PERIOD if watching else inf
 
-    def _posterior(self, turn: Turn, now: float) -> Posterior:
-        if not turn.segments:
-            return self._from_streams(turn, now)
+    def _about(self, turn: Turn, now: float) -> Posterior:
         plan, context = self._life.plan(turn, now)
         slot = context.question.slot if context.question else Slot(0, TARGET)
         posterior = (plan[slot].posterior or plan[Slot(0, TARGET)].posterior) if plan else None
@@ -93,34 +106,43 @@ class Running:
         return posterior
 
     def _from_streams(self, turn: Turn, now: float) -> Posterior:
-        situation = self._situation(turn)
+        situation = self._life.situation(turn)
         return Belief(situation, situation.portable).posterior(now, action_probabilities(situation))
 
     def _await_answer(self, request: Request, question: Question, now: float) -> None:
-        since = self._situation(Turn(request.person, now, now))
-        pointing = gestures.pointing_since(since, question)
-        if pointing and now >= pointing[1]:
-            turn = pointing[0]
-            if plan := gestures.pointed_answer(self._situation(turn), question, now):
-                request.include(turn)
-                self._life.decide(request, plan, Context(question), now)
+        life = self._life
+        pointing = gestures.pointing_since(life.situation(Turn(request.person, now, now)), question)
+        is_spoken_over = any(
+            life.people.may_be_one(request.person, it.person) for it in life.timeline.pending
+        )
+        if pointing and now >= pointing[1] and not is_spoken_over:
+            span = pointing[0]
+            if plan := gestures.pointed_answer(life.situation(span), question, now):
+                # It joins the timeline, so that words which went with it are still read with it.
+                gesture = Segment(request.person, span.start, span.end, now, is_gesture=True)
+                request.include(life.timeline.add_taken(gesture))
+                life.decide(request, plan, replace(request.context, question=question), now)
                 return
         if now >= question.deadline and not (pointing and now < pointing[1]):
-            self._life.lapse(request, ("unanswered", "No answer came."), now)
+            life.lapse(request, ("unanswered", "No answer came."), now)
 
-    def _dwell(self, person: str, now: float) -> str:
-        """One COMMIT for each visit to a thing. Gives the thing whose visit has had its one."""
-        turn = Turn(person, now - self._settings().commit.dwell, now)
-        situation, visited = self._situation(turn), self._dwelt.get(person, "")
+    def _dwell(self, person: str, is_busy: bool, now: float) -> str:
+        """One COMMIT for each visit to a thing, and none if the person speaks during it.
+
+        Gives the thing whose visit has had its turn.
+        """
+        life = self._life
+        turn = Turn(person, now - life.settings().commit.dwell, now)
+        situation, visited = life.situation(turn), self._dwelt.get(person, "")
         if not gestures.dwells(situation):
             return ""
         plan = Planner(situation, Context(), now).draft
         posterior = plan[Slot(0, TARGET)].posterior
         if not (posterior and posterior.confidence > 0.5):
             return ""
-        if posterior.best == visited:
-            return visited
-        if plan.unsettled or turn.start <= self._timeline.stopped:
+        if posterior.best == visited or is_busy or turn.start <= life.timeline.stopped:
+            return posterior.best
+        if plan.unsettled:
             return ""
-        self._life.decide(self._life.conversations.request_for(turn), plan, Context(), now)
+        life.decide(life.conversations.request_for(turn), plan, Context(), now)
         return posterior.best

@@ -228,7 +228,7 @@ class Settings:
 
     @cached_property
     def read(self) -> Reads:
-        return reader_of(self.reader, self.words.phrases(self.verbs))
+        return reader_of(self.reader, self.words.phrases(self.verbs, self.synonyms))
 
     @cached_property
     def action_names(self) -> list[str]:

@@ -20,12 +20,14 @@ from fusion_nodes.intent.things import SPEAKER, Choice
 from fusion_nodes.intent.utterance import Alternative, Utterance
 from fusion_nodes.language.command import ACTIONS, Act, Description, Reference, Where
 from fusion_nodes.language.matcher import Match
+from fusion_nodes.language.names import Certainty, Names
 from fusion_nodes.language.steps import HANDLING
 from fusion_nodes.language.text import words_of
 
 _TARGET_FIRST = 1.5  # how much more attention a destination needs, to take a thing from the target
 _OWN_BODY = 0.6  # m from the eyes
 _UNREAD = 0.05  # clarity under which a reading is no evidence, as of another language
+_LETTING_GO = ("bring", "put", "release")
 _NEVER = Window(0.0, 0.0, inf, inf)
 _ITSELF = Match(np.ones(1), np.ones(1))
 
@@ -89,9 +91,14 @@ def _belief(
     is_kept = focus is not None and question and not question.is_a_correction
     belief = Belief(situation, candidates, match, slot.role, focus if is_kept else None, window)
     belief.is_first = slot == Slot(0, TARGET)
-    is_it = description is not None and description.reference is Reference.IT
-    if is_it and it and it is context.holding and it.index_in(things) is None:
-        return _lone(belief, it.thing)  # a gripper hides what it holds
+    held = context.holding if slot.role == TARGET else None
+    if description and held and held.index_in(things) is None:  # a gripper hides what it holds
+        is_it = description.reference is Reference.IT and it == [held]
+        is_named = (
+            description.name and Names([held.thing]).fit(description).certainty[0] == Certainty.SURE
+        )
+        if is_it or (is_named and wanted.action in _LETTING_GO):
+            return _lone(belief, held.thing)
     if description and not belief.described.any() and (person := _person(description, situation)):
         return _lone(belief, person)
     if len(candidates.ids) == things.portable:
@@ -129,11 +136,18 @@ def _is_portable(slot: Slot, wanted: Wanted, is_open: bool) -> bool:
     )
 
 
-def _it(action: str, context: Context) -> Choice | None:
-    remembered = context.last.deed.target if context.last else None
-    if action in HANDLING and action != "pick_up":
-        return context.holding or remembered
-    return remembered or context.holding
+def _it(action: str, context: Context) -> list[Choice]:
+    """What is held, or else the things that the last task handled, or else its last target."""
+    last, held = context.last, [context.holding] if context.holding else []
+    remembered = [last.deed.target] if last and last.deed.target else []
+    if last and last.deed.action in HANDLING:
+        handled = {
+            it.target.thing.id: it.target
+            for it in last.plan.deeds
+            if it.target and it.action in HANDLING
+        }
+        remembered = list(handled.values()) if len(handled) > 1 else remembered
+    return (held or remembered) if action in _LETTING_GO else (remembered or held)
 
 
 def _person(description: Description, situation: Situation) -> SceneObject | None:

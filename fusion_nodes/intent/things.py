@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from itertools import chain
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from fusion_nodes.settings.sources import SceneSource
 SPOT, SPEAKER = "(spot)", "(speaker)"  # the ids of places that have none
 
 _OCCLUSION = 1.0  # s; a thing that is missing for less than this has not gone
-_MOST_FRAMES = 40  # that a thing is followed through, once its request is over
+_MOST_SIGHTINGS = 4000  # followed in one span, so that a large scene cannot hold up a stop
 _STILL_ITS_LABEL = 0.15  # of a thing's best label
 _FIXED = (Kind.FURNITURE, Kind.PLACE, Kind.PERSON)
 
@@ -50,7 +51,7 @@ class Things:
             if len(own) == 1:
                 seen = {each.id: each for each in own[0].objects}
             else:
-                tracks = Tracks(own)
+                tracks = Tracks(_thinned(own))
                 seen = tracks.pooled()
                 self._renamed |= tracks.renamed
             found.update(seen)
@@ -86,9 +87,13 @@ class Things:
 
     def keys_in(self, scene: Scene) -> Mapping[str, str]:
         """The ids of a scene that are not their key. One outside the span goes by the nearest."""
-        if not self._renamed:
+        if not any(self._renamed.values()):
             return {}
-        own = [each for each in self.scenes if each.source == scene.source] or [scene]
+        own = [
+            each
+            for each in self.scenes
+            if id(each) in self._renamed and each.source == scene.source
+        ] or [scene]
         return self._renamed.get(id(min(own, key=lambda each: abs(each.time - scene.time))), {})
 
     def followed(self, now: float) -> dict[str, SceneObject]:
@@ -98,8 +103,8 @@ class Things:
         seen, settings = dict[str, SceneObject](), self.settings
         for name, own in _by_source(self.scenes).items():
             if self.history.is_live(name, settings.scene_ages[name], now):
-                later = self.history.scenes_after(own[-1], now, _MOST_FRAMES)
-                seen |= Tracks(own + later).pooled((later or own)[-1].time - _OCCLUSION)
+                later = _thinned(self.history.scenes_after(own[-1], now))
+                seen |= Tracks(_thinned(own) + later).pooled((later or own)[-1].time - _OCCLUSION)
         kept = {
             key: seen[key]
             for key, then in zip(self.keys, self.objects, strict=True)
@@ -155,6 +160,12 @@ class Choice(NamedTuple):
         thing = self.at(things.scenes[-1].time) if self.key else None
         found = (at for at, each in enumerate(things.objects) if thing and each.id == thing.id)
         return next(found, None)
+
+
+def _thinned(scenes: list[Scene]) -> list[Scene]:
+    """Evenly, keeping the last."""
+    sightings = sum(len(each.objects) + 1 for each in scenes)
+    return scenes[:: -ceil(sightings / _MOST_SIGHTINGS)][::-1] if scenes else []
 
 
 def _by_source(scenes: list[Scene]) -> dict[str, list[Scene]]:

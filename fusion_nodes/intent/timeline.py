@@ -9,13 +9,15 @@ from typing import Any
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import Speech
 from fusion_nodes.intent.utterance import PLAUSIBLE, Utterance, rules_out, takes_back
-from fusion_nodes.language.command import Act
+from fusion_nodes.language.command import Act, Command
 from fusion_nodes.language.readers import Reads
 
 MAX_SPAN = 20.0  # s; talk that never pauses is cut into turns this long
 MAX_OPEN_SEGMENTS = 100
 
 _MOST_SEGMENTS = 20  # in one turn
+_SHORTEST = 0.7  # s that a few words take
+_AFTERTHOUGHT = 2.5  # s of silence after which a bare place still belongs to the words before
 _MOST_SPEAKERS = 16  # at once
 
 
@@ -33,7 +35,9 @@ class Segment:
     read: Reads | None = None
     is_stop: bool = False
     only_objects: bool = False  # it is not fit to ask for anything, but it can take back
-    owner: str = ""  # the person, or else the best guess at them
+    is_gesture: bool = False  # pointing that answered a question; words may yet join it
+    voice: str = ""  # the person, or else whoever a tracker says was speaking
+    owner: str = ""  # the same, or else the best guess
     taken: "Turn | None" = None  # the turn as part of which it was last dealt with
     request: Any = None  # the Request whose id was given to it
 
@@ -58,10 +62,15 @@ class Segment:
         return self._share(lambda command: command.act is Act.ANSWER and rules_out(command)) > 0.5
 
     @cached_property
+    def only_says_where(self) -> bool:
+        """ "To the tray" ends the sentence before it, even after a pause."""
+        return self._share(_is_a_bare_place) > 0.5
+
+    @cached_property
     def is_a_whole_request(self) -> bool:
         return self._share(lambda command: command.act is Act.REQUEST) > 0.5
 
-    def _share(self, test: Callable[[Any], object]) -> float:
+    def _share(self, test: Callable[[Command], object]) -> float:
         return self.utterance.share(test) if self.utterance else 0.0
 
 
@@ -77,12 +86,19 @@ class Turn:
 
     @property
     def triggered(self) -> bool:
-        return any(each.speech is None for each in self.segments)
+        return any(each.speech is None and not each.is_gesture for each in self.segments)
 
     @property
     def is_attributed(self) -> bool:
         """Whether the messages themselves say whose it is."""
         return bool(self.person) and all(each.person == self.person for each in self.segments)
+
+    @property
+    def latest_start(self) -> float:
+        """A start that was worked out from the number of words may be too early."""
+        first = self.segments[0] if self.segments else None
+        is_a_guess = first and first.speech and first.speech.estimated
+        return max(self.start, first.end - _SHORTEST) if first and is_a_guess else self.start
 
     @property
     def may_ask(self) -> bool:
@@ -124,11 +140,11 @@ def turn_of(segments: Iterable[Segment]) -> Turn:
 class Timeline:
     def __init__(
         self,
-        owner_of: Callable[[Segment], str],
+        owner_of: Callable[[Segment], tuple[str, str]],
         may_be_one: Callable[[str, str], bool],
         whole: bool = False,
     ) -> None:
-        """With `whole`, no pause ends a turn, as in a trial."""
+        """`owner_of` gives a voice and an owner. With `whole`, no pause ends a turn."""
         self._owner_of, self._may_be_one, self._whole = owner_of, may_be_one, whole
         self.segments: list[Segment] = []
         self._pending: list[Turn] = []
@@ -157,11 +173,18 @@ class Timeline:
                 self.segments.remove(next(each for each in self.segments if each.taken is None))
         self.segments.append(segment)
 
+    def add_taken(self, segment: Segment) -> Turn:
+        """One that has been dealt with already. Gives its turn."""
+        self.segments.append(segment)
+        self.regroup()
+        (turn := self.turn_with(segment)).mark_taken()
+        return turn
+
     def regroup(self) -> None:
         """A turn whose segments are as they were stays the same object."""
         for each in self.segments:
             if each.taken is None:
-                each.owner = each.person or self._owner_of(each)
+                each.voice, each.owner = self._owner_of(each)
         # A start may be estimated from the number of words, so ends give the truer order.
         self.segments.sort(key=lambda each: (each.end, each.start, each.person, each.arrival))
         turns, cut = {}, set[int]()
@@ -178,8 +201,8 @@ class Timeline:
         found = (turn for own, turn in self._turns.items() if segment in own)
         return next(found, None) or turn_of([segment])
 
-    def objections(self, turns: Sequence[Turn], person: str, until: float) -> list[Segment]:
-        """What was said against a request of those turns, between its start and `until`."""
+    def objections(self, turns: Sequence[Turn], until: float) -> list[Segment]:
+        """What anyone said against a request of those turns, between its start and `until`."""
         own = [each for turn in turns for each in turn.segments]
         first = min(own, key=lambda each: each.end, default=None)
         began = min(turn.start for turn in turns)
@@ -189,7 +212,6 @@ class Timeline:
             if (each.start >= began or each.end > (first.end if first else began))
             and each.start <= until
             and each not in own
-            and self._may_be_one(person, each.person)
             and each.objects
         ]
 
@@ -220,10 +242,12 @@ class Timeline:
 
     def _carries_on(self, group: list[Segment], segment: Segment) -> bool:
         last = group[-1]
-        if not self._whole and segment.start > last.end + max(last.gap, segment.gap):
+        pause = 0.0 if self._whole else segment.start - last.end
+        is_close = pause <= max(last.gap, segment.gap)
+        if not (is_close or (pause <= _AFTERTHOUGHT and segment.only_says_where)):
             return False
-        named = next((each.person for each in reversed(group) if each.person), "")
-        return self._may_be_one(named, segment.person)
+        named = next((each.voice for each in reversed(group) if each.voice), "")
+        return self._may_be_one(named, segment.voice)
 
     @staticmethod
     def _starts_afresh(group: list[Segment], segment: Segment) -> bool:
@@ -238,6 +262,11 @@ class Timeline:
         guessed = all(each.speech and each.speech.estimated for each in (last, segment))
         overlap = guessed and segment.start < last.end
         return overlap and last.is_a_whole_request and segment.is_a_whole_request
+
+
+def _is_a_bare_place(command: Command) -> bool:
+    is_bare = command.act is Act.ANSWER and not command.objects and bool(command.steps)
+    return is_bare and all(step.destination and not step.target for step in command.steps)
 
 
 def _is_full(group: list[Segment], segment: Segment) -> bool:

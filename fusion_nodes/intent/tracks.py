@@ -48,6 +48,7 @@ class Tracks:
         if unsure:
             taken = set(keys.values())
             keys |= self._paired(unsure, [key for key in self._sightings if key not in taken])
+        renamed = self.renamed[id(scene)] = {}
         for thing in scene.objects:
             key = keys.get(thing.id) or self._new_key(thing.id)
             if key in self._sightings and self._keys.get(was := self._last(key).id) == key:
@@ -55,7 +56,7 @@ class Tracks:
             self._keys[thing.id] = key
             self._sightings.setdefault(key, []).append((scene.time, thing))
             if key != thing.id:
-                self.renamed.setdefault(id(scene), {})[thing.id] = key
+                renamed[thing.id] = key
 
     def _paired(self, things: list[SceneObject], keys: list[str]) -> dict[str, str]:
         if not keys or max(len(things), len(keys)) > _MOST_PAIRED:

@@ -10,7 +10,7 @@ import numpy as np
 
 from fusion_nodes.arrays import TINY
 from fusion_nodes.events import Speech
-from fusion_nodes.language.command import Act, Command, Description, Step
+from fusion_nodes.language.command import Act, Command, Description, Reference, Step
 from fusion_nodes.language.readers import Reads
 from fusion_nodes.language.steps import merged
 
@@ -86,10 +86,17 @@ class Utterance:
 
 
 def takes_back(command: Command) -> bool:
-    """Whether the words speak against what went before. "Not the red one" does."""
-    if command.act is Act.ANSWER and rules_out(command):
-        return True
-    return command.act is Act.OBJECTION or command.objects
+    """Whether the words speak against what went before.
+
+    "Not the red one", "the other one" and "get the bowl, not the knife" do. "Get the cup, not the
+    red one" only says which cup.
+    """
+    targets = [step.target for step in command.steps if step.target]
+    if command.act is Act.ANSWER:
+        is_other = any(each.reference is Reference.OTHER for each in targets)
+        return command.objects or rules_out(command) or (is_other and not command.likewise)
+    replaces = any(other.name not in ((), each.name) for each in targets for other in each.excluded)
+    return command.act is Act.OBJECTION or command.objects or replaces
 
 
 def only_rules_out(description: Description | None) -> bool:

@@ -43,6 +43,7 @@ class Layout:
         self.frame, self.fixed, self.rooms = frame, fixed, rooms
         self.points = upright(rows_of([each.position or NOWHERE for each in things]), frame)
         self.placed: Mask = ~np.isnan(self.points[:, 0])
+        self._room = np.full(len(things), np.nan)
         self.sizes = np.array([each.size for each in things])
         self.radii = np.where(fixed & (self.sizes == 0), _FURNITURE_RADIUS, self.sizes / 2)
 
@@ -66,7 +67,10 @@ class Layout:
 
     def elbow_room(self, things: Indices) -> Array:
         """How far each is from its nearest neighbour."""
-        return self.distances(np.flatnonzero(self.placed), things).min(axis=0, initial=np.inf)
+        if len(new := things[np.isnan(self._room[things])]):
+            apart = self.distances(np.flatnonzero(self.placed), new)
+            self._room[new] = apart.min(axis=0, initial=np.inf)
+        return self._room[things]
 
 
 class View:

@@ -25,6 +25,7 @@ _LISTENERS_SIDE = 0.7  # how often a bare "left" is the listener's
 _TO_LANDMARK = 0.5  # odds that a relation is about the landmark before it, and not the thing
 _SAME_PLACE = 0.01  # m
 _MOST_RELATIONS = 5
+_MOST_PAIRS = 400_000  # so that no description holds up a stop
 _VIEWERS = {Reference.SPEAKER: Side.SPEAKER, Reference.ROBOT: Side.ROBOT}
 _UPRIGHT = (Where.ABOVE, Where.BELOW)
 _SEVERAL = (Reference.ANY, Reference.ALL)
@@ -75,6 +76,8 @@ class _Notes:
     unusable: set[Relation] = field(default_factory=set)
     landmarks: set[int] = field(default_factory=set)
     used_a_bare_side: bool = False
+    pairs: int = 0  # of things, compared so far
+    found: dict[tuple[Description, Side], Landmark | None] = field(default_factory=dict)
 
 
 class Matcher:
@@ -141,6 +144,8 @@ class Matcher:
             for it in each.landmarks
         ):
             doubt = "It is not clear which thing was shown."  # a ray may be on the landmark
+        if notes.pairs > _MOST_PAIRS:
+            doubt = "There are too many things to compare."
         if notes.unusable and fitting > 1 and description.reference in _SEVERAL:
             needs_ray = "Part of the description cannot be checked."
         if description.excluded and not (in_focus or description.name or description.qualities):
@@ -210,6 +215,12 @@ class Matcher:
         landmarks = [found for each in things if (found := self._landmark(each, side, notes))]
         if len(landmarks) < len(things) and not relation.inside:
             return None
+        notes.pairs += sum(len(each.things) for each in landmarks) * len(subjects)
+        if notes.pairs > _MOST_PAIRS or any(
+            len(each.things) * len(self.layout.points) > _MOST_PAIRS for each in landmarks
+        ):
+            notes.pairs += _MOST_PAIRS
+            return None
         view, stated = None, relation.side or next(iter(viewers), None)
         if relations.needs_view(relation, bool(landmarks)) or relation.where in _UPRIGHT:
             notes.used_a_bare_side |= stated is None
@@ -217,6 +228,11 @@ class Matcher:
         return Geometry(self.layout, subjects, view).fit(relation, landmarks, rivals, chooses)
 
     def _landmark(self, description: Description, side: Side, notes: _Notes) -> Landmark | None:
+        if (description, side) not in notes.found:
+            notes.found[description, side] = self._find(description, side, notes)
+        return notes.found[description, side]
+
+    def _find(self, description: Description, side: Side, notes: _Notes) -> Landmark | None:
         if not description.describes:
             return None
         plain, _, certainty = self.names.fit(description)

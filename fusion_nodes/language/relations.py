@@ -177,7 +177,7 @@ class Geometry:
             own = np.average(layout.points[subjects], axis=0, weights=rivals + 1e-9)
             outward = lengths((layout.points[subjects] - own)[:, :2])
             return -outward if where is Where.MIDDLE else outward
-        if where in (Where.ALONE, Where.AMONG):
+        if where in (Where.ALONE, Where.AMONG) and len(subjects) <= _MOST_RIVALS:
             room = np.nan_to_num(layout.elbow_room(subjects), posinf=0.0)
             return room if where is Where.ALONE else -room
         if where in (Where.BIG, Where.SMALL) and layout.sizes[subjects].all():

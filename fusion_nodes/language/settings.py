@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from fusion_nodes.language.lexicon import lexicon
 from fusion_nodes.language.phrases import Phrases, Table
+from fusion_nodes.language.text import words_of
 from fusion_nodes.settings.declare import named_values, setting
 
 ADDRESS = ("robot",)
@@ -36,11 +38,26 @@ class Words:
     )
     filler: tuple[str, ...] = setting((), "Words to skip.")
 
-    def phrases(self, actions: Table = ()) -> Phrases:
-        meanings = [
-            (english, tuple(phrase.strip() for phrase in own.split(",")))
-            for english, own in named_values(self.meanings).items()
-        ]
+    def phrases(self, actions: Table = (), synonyms: tuple[str, ...] = ()) -> Phrases:
+        meanings = [*_foreign(_table(synonyms)), *_table(self.meanings)]
         more = [("", self.filler), ("don't", self.prohibition)]
         table = tuple((english, own) for english, own in more + meanings if own)
-        return Phrases(ADDRESS + self.address, self.wake, actions, table)
+        return Phrases(ADDRESS + self.address + self.wake, actions=actions, meanings=table)
+
+
+def _table(entries: tuple[str, ...]) -> Table:
+    pairs = named_values(entries).items()
+    return tuple((key, tuple(each.strip() for each in own.split(","))) for key, own in pairs)
+
+
+def _foreign(synonyms: Table) -> Table:
+    """Other languages' words for English labels. The reader is surer of a word that it knows."""
+
+    def is_english(text: str) -> bool:
+        return all(map(lexicon().is_english, words_of(text)))
+
+    return tuple(
+        (label, tuple(each for each in own if not is_english(each)))
+        for label, own in synonyms
+        if is_english(label)
+    )

@@ -20,7 +20,14 @@ def merged(steps: Sequence[Step]) -> tuple[Step, ...]:
     for step in map(_consistent, steps):
         last = deeds[-1] if deeds else None
         if last and step.action in CARRYING and _continues(last, step):
-            deeds[-1] = replace(step, target=last.target, destination=_end_of(last, step))
+            are_several = step.target is not None and step.target.count != 1
+            for at in range(len(deeds) - 1, -1, -1):  # "them" is all that was just fetched
+                if _continues(deeds[at], step):
+                    deeds[at] = replace(
+                        step, target=deeds[at].target, destination=_end_of(deeds[at], step)
+                    )
+                if not (are_several and at and _continues(deeds[at - 1], step)):
+                    break
         elif last and last.target and step.target and _introduces(last, step):
             qualities = step.target.qualities or last.target.qualities
             deeds[-1] = replace(step, target=replace(step.target, qualities=qualities))
@@ -77,7 +84,8 @@ def _after(earlier: Sequence[Step], step: Step) -> Step:
 
 
 def _continues(last: Step, step: Step) -> bool:
-    is_fetched = last.action in ("pick_up", "bring") and last.target is not None
+    is_repeated = last.action == step.action and last.destination == step.destination
+    is_fetched = (last.action in ("pick_up", "bring") or is_repeated) and last.target is not None
     same_name = step.target and last.target and step.target.name == last.target.name != ()
     is_same = is_it(step.target) or (same_name and last.action == "pick_up" and _is_plain(step))
     return is_fetched and bool(is_same)

@@ -5,14 +5,14 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from helpers import HOUSEHOLD, TABLE, Run, ask, deed, say, scene, stare
+from helpers import HOUSEHOLD, SOAK, TABLE, Run, ask, deed, say, scene, stare
 
 from fusion_nodes.intent.request import TRANSITIONS, State
 
 REQUESTS = ["give me the bowl", "pick up the red cup", "put the blue cup in the bowl"]
 OBJECTIONS = ["no, wait", "never mind", "don't", "cancel that"]
 OTHERS = ["give me the cup", "the red one", "yes", "that one", "no, the blue one", "thank you"]
-SEEDS = range(200)
+SEEDS = range(150 * SOAK)
 
 
 def conversation(random, texts, people=("", "", "ann", "bob")):

@@ -40,6 +40,8 @@ def test_an_objection_wins_whenever_it_comes(text, pause, wait):
         ("hang on a second, robot", 4, ["STOP"]),
         ("not the knife", 4, ["STOP"]),
         ("not the knife, give me the bowl", 8, ["STOP", "bring bowl"]),
+        ("give me the bowl, not the knife", 8, ["STOP", "bring bowl"]),
+        ("no, I said the knife", 8, ["STOP", "bring knife"]),
         ("no, the bowl", 8, ["STOP", "bring bowl"]),
         ({"know": 0.4, "no": 0.35, "no no": 0.2}, 8, ["STOP"]),
         ({"no": 0.1, "now": 0.9}, 4, []),
@@ -224,3 +226,54 @@ def test_an_open_question_does_not_waive_the_wake_word():
         asked, say("the blue one", 5), *stare(BLUE_CUP, 5, 6), words__wake=["pepper"]
     )
     assert answered.standing == ["bring blue_cup"]
+
+
+def test_an_objection_needs_no_wake_word_though_its_request_does():
+    words = say("Pepper, give me the knife"), say("no, give me the bowl", 5)
+    assert exchange(*words, words__wake=["pepper"]).deeds == ["bring knife", "STOP"]
+
+
+@pytest.mark.parametrize(
+    ("reports", "said"),
+    [
+        ([(60, Status.STARTED, 0)], 63),  # it was queued for long
+        ([(4, Status.FAILED, 0), (5, Status.STARTED, 1)], 40),
+        ([(4, Status.STARTED, 0), (9, Status.STARTED, 1), (9.1, Status.DONE, 0)], 40),
+        ([(4, Status.STARTED, 0), (7.1, Status.DONE, 0), (7.2, Status.DONE, 1)], 6),
+    ],
+)
+def test_no_order_of_outcomes_makes_a_task_deaf(reports, said):
+    run = Run(scene(0, KITCHEN), say("give me both cups"), objects__max_age=600).wait(3)
+    for now, status, step in reports:
+        run.wait(now).engine.report(Outcome(1, status, step), now)
+    assert run.play(say("no, wait", said), until=70).deeds[2:] == ["STOP"]
+
+
+@pytest.mark.parametrize(("found", "said"), [(2.5, 9), (9, 12), (4.5, 50)])
+def test_once_the_asker_is_lost_an_objection_counts_under_any_id(found, said):
+    run = Run(scene(0, KITCHEN), objects__max_age=600)
+    faces = [*stare(KNIFE, 0, 4, 5, person="a1"), *stare(KNIFE, found, said + 2, 5, person="a3")]
+    run.play(say("give me the knife", person="a1"), *(each for each in faces if each.time < 4))
+    run.engine.report(Outcome(1, Status.STARTED), 4.0)
+    run.play(*(each for each in faces if each.time >= 4), say("no", said, person="a3"))
+    assert run.deeds == ["bring knife", "STOP"]
+
+
+@pytest.mark.parametrize(("text", "deeds"), [("no", ["STOP"]), ("thanks", [])])
+def test_dwell_does_not_commit_again_after_words(text, deeds):
+    run = exchange(*stare(KNIFE, 0, 12), say(text, 4), until=12, commit__dwell=1)
+    assert run.deeds == ["knife", *deeds]
+
+
+def test_words_that_went_with_a_pointed_answer_are_read_with_it():
+    words = say("give me the cup"), say("that one is dirty so give me the blue one", 5, 3)
+    run = exchange(*words, *stare(RED_CUP, 5, 6, source="pointing"), until=20)
+    assert "bring red_cup" not in run.standing
+
+
+def test_a_trigger_that_late_words_join_to_another_request_still_ends():
+    run = Run(scene(0, KITCHEN), objects__max_age=60)
+    run.add(say("give me the knife", 1, 0.3), 1.3)
+    number = run.wait(2.8).engine.trigger(2.8)
+    run.add(say("please", 1.4, 1.0), 3.0)
+    assert number in [each.request_id for each in run.wait(20).decisions]

@@ -47,3 +47,12 @@ def test_a_guess_at_the_speaker_authorises_nobody():
         if event.time == 3 and event.kind == "scene":
             run.add(say("give me that", 1), 3)
     assert [each.reason_code for each in run.decisions] == ["identity_unknown"]
+
+
+def test_two_voices_in_quick_turn_are_two_requests():
+    run = Run()
+    for person, start in (("ann", 1.0), ("bob", 2.2)):
+        run.wait(start).engine.person_speaks(person, True, start)
+        run.wait(start + 1).engine.person_speaks(person, False, start + 1)
+    run.play(*BOTH, say("give me the red cup", 1), say("give me the blue cup", 2.2))
+    assert whose(run) == [("ann", "COMMIT", "red_cup"), ("bob", "COMMIT", "blue_cup")]

@@ -225,3 +225,63 @@ def test_me_is_the_person_where_the_speaker_stands():
     assert list(map(deed, steps(say("follow me"), objects=people, viewpoint="1.6 0 1.5"))) == [
         "follow a"
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "standing"),
+    [
+        ("put the blue cup in the red cup", "no, the other one", []),
+        ("put the cup in the red cup", "the red one", []),
+        ("put the banana", "no, the bowl", []),
+        ("put the banana", "just give it to me", ["bring banana"]),
+        ("put the banana in the red cup", "no, the blue one", ["put banana blue_cup"]),
+        ("put the cup in the bowl", "take the red one", ["put red_cup bowl"]),
+        (
+            "give me the cup and the banana",
+            "give me the red one",
+            ["bring red_cup", "bring banana"],
+        ),
+        ("give me the cup", "the red one and the blue one", ["bring blue_cup", "bring red_cup"]),
+        ("give me the red cup", "no, both", ["bring blue_cup", "bring red_cup"]),
+        ("give me the red cup", "the other one", ["bring blue_cup"]),
+        ("give me both cups", "no, just the red one", ["bring red_cup"]),
+    ],
+)
+def test_an_answer_or_a_correction_changes_only_its_own_slot(first, then, standing):
+    assert household(say(first), say(then, 5)).standing == standing
+
+
+@pytest.mark.parametrize("between", ["wash the bowl", "find the scissors", "the bowl is so nice"])
+def test_it_is_forgotten_once_another_thing_has_been_spoken_of(between):
+    run = household(say("point at the banana"), say(between, 5), say("give it to me", 10))
+    assert run.standing == ["point_at banana"]
+
+
+def test_it_is_not_one_of_several():
+    run = household(say("give me both cups"), say("put it on the shelf", 5))
+    assert run.deeds[2] == "CLARIFY"
+
+
+def test_them_is_all_of_them():
+    both = ["put blue_cup shelf", "put red_cup shelf"]
+    assert household(say("pick up both cups"), say("put them on the shelf", 5)).deeds[2:] == both
+    at_once = say("pick up the blue cup and the red cup and put them on the shelf")
+    assert household(at_once).deeds == both
+
+
+def test_a_destination_after_a_pause_is_not_dropped():
+    run = household(say("take the banana"), say("to the kitchen", 2.4))
+    assert run.standing == ["bring banana kitchen"]
+
+
+def test_a_correction_leaves_out_the_steps_that_are_done():
+    run = household(say("point at the lamp and give me the red cup"), until=4)
+    run.engine.report(Outcome(1, Status.DONE, 0), 4.0)
+    assert run.play(say("no, the blue one", 5), until=12).standing == ["bring blue_cup"]
+
+
+def test_a_held_thing_that_is_out_of_sight_still_has_its_name():
+    run = household(say("pick up the banana"), until=4)
+    run.engine.report(Outcome(1, Status.DONE, holding="banana"), 4.0)
+    run.play(scene(5, TABLE), scene(7, TABLE), say("put the banana in the bowl", 8), until=12)
+    assert run.deeds[1:] == ["put banana bowl"]

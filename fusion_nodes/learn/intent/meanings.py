@@ -37,7 +37,7 @@ def learn_meanings(trials: Sequence[Trial], settings: Settings) -> dict[str, Any
         label for trial, _ in said for each in trial.objects for label in each.labels or [each.id]
     }
     phrases = settings.words.phrases(settings.verbs)
-    own = [*phrases.address, *phrases.wake, *settings.synonyms]
+    own = [*phrases.address, *settings.synonyms]
     own += [each for _, listed in phrases.actions + phrases.meanings for each in listed]
     known = set(words_of(" ".join([*labels, *own])))
     grammar = _read_as_english([texts[0] for _, texts in said], settings)

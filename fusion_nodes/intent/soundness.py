@@ -1,0 +1,35 @@
+"""What must hold of a plan however it was pieced together, from a request and its answers."""
+
+from collections import Counter
+
+from fusion_nodes.intent import doubts
+from fusion_nodes.intent.plan import DESTINATION, GO_AHEAD, TARGET, Plan, Slot, Verdict
+from fusion_nodes.intent.results import Kind
+from fusion_nodes.intent.settings import Settings
+from fusion_nodes.intent.things import Choice
+
+_NO_TARGET = Verdict(Kind.CLARIFY, "unspecified", confidence=0.0, level=0.0)
+_NO_DESTINATION = Verdict(Kind.CLARIFY, "no_destination", level=0.0)
+_TWICE = Verdict(Kind.CLARIFY, *doubts.UNREAD, level=0.0)
+
+
+def made_sound(plan: Plan, settings: Settings, now: float) -> Plan:
+    """Opens any slot that an action lacks, or that would put a thing into itself."""
+    if plan.unsettled:
+        return plan
+
+    def current(choice: Choice | None) -> str:
+        return (choice.at(now) or choice.thing).id if choice else ""
+
+    opened, deeds = {}, plan.deeds
+    for deed in deeds:
+        listed = settings.action.get(deed.action)
+        if not deed.target and deed.action != "release" and (not listed or listed.needs_target):
+            opened[Slot(deed.step, TARGET)] = _NO_TARGET
+        is_itself = deed.destination and current(deed.destination) == current(deed.target)
+        if is_itself or (deed.action == "put" and not deed.destination):
+            opened[Slot(deed.step, DESTINATION)] = _NO_DESTINATION
+    alike = Counter((it.action, current(it.target), current(it.destination)) for it in deeds)
+    if max(alike.values()) > 1 and GO_AHEAD not in plan.verdicts:
+        opened[GO_AHEAD] = _TWICE
+    return plan.updated(opened, plan.transcript)
