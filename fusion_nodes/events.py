@@ -11,6 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 from fusion_nodes.errors import BadInput
 
 MAX_OBJECTS = 10_000
+MAX_LIVE_OBJECTS = 2_000
 MAX_LABELS = 100
 MAX_TRANSCRIPTS = 100
 MAX_TEXT = 2_000

@@ -4,7 +4,7 @@ from typing import Any
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import (
-    MAX_OBJECTS,
+    MAX_LIVE_OBJECTS,
     Quaternion,
     Ray,
     Scene,
@@ -22,7 +22,7 @@ class SceneInput(Input):
     name, group = "fusion_msgs/Scene", SceneSource
 
     def read(self, message: Any, now: float) -> Scene:
-        at_most(MAX_OBJECTS, message.objects, "objects")
+        at_most(MAX_LIVE_OBJECTS, message.objects, "objects")
         time = self.time(message.header, now)
         transform, frame = self.into_fusion_frame(message.header.frame_id, time)
         place = xyz if transform is IDENTITY else lambda point: transform.move(xyz(point))

@@ -32,6 +32,7 @@ from fusion_nodes.intent.things import things_in
 from fusion_nodes.intent.timeline import Segment, Timeline, Turn
 from fusion_nodes.intent.voices import Voice
 from fusion_nodes.intent.waiting import ripe_at
+from fusion_nodes.language.lexicon import lexicon
 from fusion_nodes.language.stop_words import Spans
 from fusion_nodes.settings.sources import SpeechSource
 
@@ -68,6 +69,11 @@ class Engine:
         self._decided: dict[str, float] = {}  # when each person's last decided turn ended
         self._unreviewed = False
         self._stop_shown = self._forgot = -inf
+
+    def warm_up(self) -> None:
+        """Loads the reader and the lexicon now, so that the first words do not wait for them."""
+        self.settings.read("give me that")
+        lexicon()
 
     def add(self, event: Event, now: float) -> None:
         """Raises BadInput if it cannot be used. A stop or an objection in it still counts."""
@@ -141,7 +147,8 @@ class Engine:
             self._take_ripe_turns(now)
             self._running.watch(now, self._activity.values())
             decided = {each.person for each in life.outbox if isinstance(each, Posterior)}
-            life.outbox += self._running.posteriors(now, decided)
+            if not decided or self._history.affordable(2) == 2:
+                life.outbox += self._running.posteriors(now, decided)
         if now >= self._forgot + 1:
             self._forget(now)
         results, life.outbox = life.outbox, []
@@ -201,6 +208,8 @@ class Engine:
         validation.check_content(event, self.settings)
         if not self._whole:
             validation.check_time(event, self.settings, now)
+            if isinstance(event, Scene):
+                validation.check_size(event)
             if isinstance(event, Scene | Ray):
                 validation.check_frame(event, self.settings, self._history)
         return not validation.is_empty(event)
@@ -271,7 +280,7 @@ class Engine:
         self._life.review(now)  # cues that came since may have changed whose words they are
         ripe = {each.person: each.end for each in timeline.pending if now >= self._ripe_at(each)}
         turns = [each for each in timeline.pending if each.end <= ripe.get(each.person, -inf)]
-        for turn in turns[:_MOST_TURNS]:
+        for turn in turns[: self._history.affordable(_MOST_TURNS)]:
             overdue = now - _OVERDUE > self._ripe_at(turn) > -inf
             if self._life.take(turn, now, overdue):
                 self._decided |= dict.fromkeys(self._people.behind(turn), turn.end)

@@ -16,6 +16,7 @@ _ABSENCE = 1.0  # s of silence after which a person may be forgotten, to make ro
 EPSILON = 1e-5  # s; stamps near the present are only exact to about 2e-7 s
 _RESOLUTION = 0.005  # s; one sample is kept per interval, so a flood cannot fill the memory
 _SLOT = 0.05  # s; a window is read once per slot, so a stream's rate changes nothing
+_AT_ONE_GO = 1000  # objects, times the turns that are about them
 _SILENT_SHARE, _SILENT_FRAMES = 0.3, 3  # of max_age, and periods, after which a detector has died
 
 
@@ -111,6 +112,11 @@ class History:
 
     def scenes_after(self, scene: Scene, until: float) -> list[Scene]:
         return self.scenes[scene.source].between(scene.time + _RESOLUTION, until)
+
+    def affordable(self, most: int) -> int:
+        """How many turns can be decided at one go, given the size of the scene."""
+        objects = sum(len(stream.events[-1].objects) for stream in self.scenes.values())
+        return min(max(_AT_ONE_GO // (objects + 1), 1), most)
 
     def is_live(self, source: str, max_age: float, now: float) -> bool:
         """Whether the source's last scene still holds. A steady stream must not have stopped."""

@@ -55,11 +55,15 @@ class LifeCycle:
         """Ends whatever the timeline no longer supports. Call it after each arrival."""
         timeline = self.timeline
         timeline.regroup()
+        changed: dict[Request, list[Turn]] = {}  # the turns that a request's own have become
         for turn in timeline.pending:
-            for request in dict.fromkeys(each.request for each in turn.segments if each.taken):
-                is_changed = request and not self._absorbs(request, turn, now)
-                if is_changed and request.state is State.COMMITTED:
-                    self._retract(request, turn, now)
+            for request in {each.request: None for each in turn.segments if each.taken}:
+                if request and any(turn.overlaps(own) for own in request.turns):
+                    changed.setdefault(request, []).append(turn)
+        for request, turns in changed.items():
+            is_supported = any(self._absorbs(request, turn, now) for turn in turns)
+            if request.state is State.COMMITTED and not is_supported:
+                self._retract(request, turns[-1], now)
         for request in self.conversations.requests(State.ASKING, State.COMMITTED):
             for segment in self._objections(request, request.turns):
                 turn = timeline.turn_with(segment)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import compress
 from math import inf
 
 from fusion_nodes.intent.context import Context, Question
@@ -61,6 +62,8 @@ class Request:
         """As a further turn, or in place of one that it has grown from."""
         grown = [each is turn or each.overlaps(turn) for each in self.turns]
         at = grown.index(True) if any(grown) else len(grown)
+        for segment in (it for each in compress(self.turns, grown) for it in each.segments):
+            segment.request = None  # it may have split off
         self.turns = [each for each, old in zip(self.turns, grown, strict=True) if not old]
         self.turns.insert(at, turn)
         for segment in turn.segments:

@@ -19,7 +19,6 @@ from fusion_nodes.intent.voices import Voice
 
 _WATCH_PERIOD = 0.1  # s between looks for dwell and for pointed answers
 _TRANSCRIBING = 2.0  # s after a sound in which its words may still come
-_MOST_PLANNED = 2  # open turns that are read anew for one round of posteriors
 
 
 class Running:
@@ -55,8 +54,9 @@ class Running:
         self._published, self.is_stale = now, False
         turns = {turn.person: turn for turn in self._life.timeline.pending}
         self._shown = {turn: self._shown[turn] for turn in turns.values() if turn in self._shown}
-        for turn in [each for each in turns.values() if each not in self._shown][:_MOST_PLANNED]:
-            self._shown[turn] = self._about(turn, now)
+        # One at a time, so that many speakers cannot hold up a stop.
+        if unread := [each for each in turns.values() if each not in self._shown]:
+            self._shown[unread[0]], self.is_stale = self._about(unread[0], now), len(unread) > 1
         idle = [person for person in self._life.people.present(now) if person not in turns]
         found = [self._from_streams(Turn(person, now, now), now) for person in idle]
         found += [replace(each, time=now) for each in self._shown.values()]

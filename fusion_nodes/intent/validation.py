@@ -10,6 +10,7 @@ from fusion_nodes.cues.nbest import nbest_weights
 from fusion_nodes.cues.scores import ScoresModel
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import (
+    MAX_LIVE_OBJECTS,
     MAX_NAME,
     MAX_TRANSCRIPTS,
     Event,
@@ -113,6 +114,11 @@ def check_time(event: Event, settings: Settings, now: float) -> None:
             f"It is stamped {abs(age):.1f} s in the {'past' if age > 0 else 'future'}. If the "
             f"clocks differ, set {event.source}.offset, or {event.source}.stamp to 'arrival'."
         )
+
+
+def check_size(scene: Scene) -> None:
+    """Deciding among more could keep a stop waiting."""
+    at_most(MAX_LIVE_OBJECTS, scene.objects, "objects")
 
 
 def check_frame(event: Scene | Ray, settings: Settings, history: History) -> None:

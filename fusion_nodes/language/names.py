@@ -29,6 +29,7 @@ from fusion_nodes.language.wordings import wordings
 __all__ = ["Certainty", "Kind", "NameFit", "Names", "is_plural", "kind_of"]
 
 _BEST_FIT = 0.0, 0.3, 0.6, 1.0  # by certainty
+_REMEMBERED = 64  # fits
 _NAMELESS = "thing"
 
 
@@ -54,17 +55,32 @@ class Names:
         self._appearances = [
             appearance_of(tuple(each.labels) or (each.id,), synonyms) for each in things
         ]
+        self._fits: dict[object, NameFit] = {}
         self._alike: dict[Appearance, list[int]] = {}
         for index, appearance in enumerate(self._appearances):
             self._alike.setdefault(appearance, []).append(index)
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        nouns = (each.noun(self._scores(at)) for at, each in enumerate(self._appearances))
-        return [noun.kind if noun else Kind.UNKNOWN for noun in nouns]
+        kinds = [Kind.UNKNOWN] * len(self._things)
+        for appearance, indices in self._alike.items():
+            noun, depends_on_scores = None, len(appearance.nouns) > 1
+            for index in indices:
+                if depends_on_scores or index == indices[0]:
+                    noun = appearance.noun(self._scores(index))
+                kinds[index] = noun.kind if noun else Kind.UNKNOWN
+        return kinds
 
     def fit(self, description: Description) -> NameFit:
-        """Looks only at the description's name, qualities and number."""
+        """Looks only at the description's name, qualities and number. Do not change the arrays."""
+        key = description.name, description.qualities, description.number
+        if key not in self._fits:
+            if len(self._fits) >= _REMEMBERED:
+                self._fits.clear()
+            self._fits[key] = self._fit(description)
+        return self._fits[key]
+
+    def _fit(self, description: Description) -> NameFit:
         if not (description.name or description.qualities or description.number is not None):
             ones = np.ones(len(self._things))
             return NameFit(ones, ones.copy(), np.full(len(ones), Certainty.SURE, np.int8))

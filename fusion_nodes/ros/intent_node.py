@@ -34,6 +34,7 @@ class IntentNode(SteppedNode):
         super().__init__("intent")
         self.settings = LiveSettings(self, _build)
         self._engine = Engine(self.settings.current)
+        self._engine.warm_up()
         bus = NodeBus(self, lambda: self._engine.settings.tf.tolerance)
         self._intake = Intake(self._engine, bus)
         self._posteriors = self.publisher("fusion_msgs/Posterior", "intent/posterior")

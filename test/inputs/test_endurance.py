@@ -201,6 +201,7 @@ def test_generated_bad_files_get_an_error_and_never_a_traceback(capsys, tmp_path
     "make",
     [
         lambda: Scene("objects", 0, [SceneObject(str(at), {}) for at in range(MAX_OBJECTS + 1)]),
+        lambda: Run(scene(0, [SceneObject(str(at), {}) for at in range(2001)])),
         lambda: Run(Speech("speech", 0, ["a"] * (MAX_TRANSCRIPTS + 1))),
         lambda: Run(Speech("speech", 0, ["a" * (MAX_TEXT + 1)])),
         lambda: Run(*(say(f"the bowl {at}", at / 1000, 0.1) for at in range(101))),

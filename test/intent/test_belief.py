@@ -152,10 +152,10 @@ def test_people_and_furniture_are_ignored():
 
 def test_fixed_hypotheses():
     fixed = {
-        "hypotheses": ["kitchen", "front_door"],
-        "positions": ["kitchen: 0 5 1", "front_door: 0 -5 1"],
+        "hypotheses": ["kitchen", "garden_gate"],
+        "positions": ["kitchen: 0 5 1", "garden_gate: 0 -5 1"],
     }
-    assert ask(say("point at the front door"), **fixed)[1].target == "front_door"
+    assert ask(say("point at the garden gate"), **fixed)[1].target == "garden_gate"
     assert ask(say("give me that one"), point((0, 5, 1)), **fixed)[1].position == (0, 5, 1)
 
 

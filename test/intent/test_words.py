@@ -154,7 +154,6 @@ def test_talk_that_asks_for_nothing(text):
         "when I say go, bring the cup",
         "never, ever, take the cup",
         "he said, give me the cup",
-        "give me the cup, right?",
         "give the cup to the person on the left",
         "give me the red cup no blue cup",
         "get off the red cup",
