@@ -32,6 +32,7 @@ from fusion_nodes.language.steps import is_it, place_of
 _ANSWERING = 0.4  # share of what was heard, for the turn to be taken as an answer at all
 _SURE = 0.6  # and for it to settle anything
 _SETTLED = Verdict(Kind.COMMIT)
+_PLACES = (Reference.SPEAKER, Reference.THERE)
 _THERE = Description(reference=Reference.THERE)
 
 
@@ -196,7 +197,8 @@ def _stays_on(question: Question, alternative: Alternative, situation: Situation
     said = alternative.steps[0].target
     if len(alternative.steps) > 1 or said is None or is_it(said):
         return len(alternative.steps) == 1
-    focus = question.focus(situation.things) if question.slot.role == TARGET else None
+    chooses = question.slot.role == TARGET and said.reference not in _PLACES
+    focus = question.focus(situation.things) if chooses else None
     return focus is not None and bool((situation.things.names.fit(said).plain[focus] >= FITS).any())
 
 

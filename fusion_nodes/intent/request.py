@@ -63,11 +63,13 @@ class Request:
         grown = [each is turn or each.overlaps(turn) for each in self.turns]
         at = grown.index(True) if any(grown) else len(grown)
         for segment in (it for each in compress(self.turns, grown) for it in each.segments):
-            segment.request = None  # it may have split off
+            if segment.request is self:
+                segment.request = None  # it may have split off
         self.turns = [each for each, old in zip(self.turns, grown, strict=True) if not old]
         self.turns.insert(at, turn)
         for segment in turn.segments:
-            segment.request = self
+            if not (segment.request and segment.request.is_open):  # which must still be ended
+                segment.request = self
 
     def undergo(self, event: Kind | str) -> None:
         self.state = TRANSITIONS[self.state, event]

@@ -7,6 +7,7 @@ from fusion_nodes.intent.plan import DESTINATION, GO_AHEAD, TARGET, Plan, Slot, 
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.things import Choice
+from fusion_nodes.language.steps import HANDLING
 
 _NO_TARGET = Verdict(Kind.CLARIFY, "unspecified", confidence=0.0, level=0.0)
 _NO_DESTINATION = Verdict(Kind.CLARIFY, "no_destination", level=0.0)
@@ -24,7 +25,16 @@ def made_sound(plan: Plan, settings: Settings, now: float) -> Plan:
     opened, deeds = {}, plan.deeds
     for deed in deeds:
         listed = settings.action.get(deed.action)
-        if not deed.target and deed.action != "release" and (not listed or listed.needs_target):
+        is_lacking = (
+            not deed.target and deed.action != "release" and (not listed or listed.needs_target)
+        )
+        # An answer may have changed "go to you" to "bring".
+        is_a_place = (
+            deed.target
+            and not deed.target.key
+            and deed.target.thing.labels.keys() & {"you", "there"}
+        )
+        if is_lacking or (is_a_place and deed.action in HANDLING and not deed.destination):
             opened[Slot(deed.step, TARGET)] = _NO_TARGET
         is_itself = deed.destination and current(deed.destination) == current(deed.target)
         if is_itself or (deed.action == "put" and not deed.destination):

@@ -34,6 +34,8 @@ def played(random, spoken, rays=(), longest_delay=5.0):
     run = Run(**HOUSEHOLD)
     for now, event in sorted(arrivals, key=lambda pair: pair[0]):
         run.offer(replace(event), now)
+        if rays and random.random() < 0.01:
+            run.engine.trigger(run.now)
     return run.wait(70)
 
 

@@ -20,7 +20,7 @@ def test_a_flood_on_one_topic_loses_no_utterance(robot):
     robot.until(lambda: robot.posteriors[-1].ids)
     before = megabytes(node)
     for count in range(1, 12 * SOAK + 1):
-        robot.send(say("the bowl", time(), 0.05))
+        robot.send(say("give me the bowl", time(), 0.05))
         robot.until(lambda count=count: len(robot.decisions) == count, timeout=15)
     assert [each.target for each in robot.decisions] == ["o7"] * 12 * SOAK
     assert robot.set("rule", "quantum").successful
@@ -31,7 +31,7 @@ def test_killed_and_restarted_nodes_repeat_nothing(robot):
     for lap in range(1, 2 * SOAK + 1):
         node = robot.start("request.wait:=3")
         robot.until(lambda: robot.status("speech")["received"] == "0")
-        robot.send(scene(time()), say("the red cup", time() - 1))
+        robot.send(scene(time()), say("give me the red cup", time() - 1))
         robot.spin(0.3)
         node.kill()
         node.wait()
@@ -40,7 +40,7 @@ def test_killed_and_restarted_nodes_repeat_nothing(robot):
             lambda: robot.send(scene(time())) or robot.spin(0.1) or robot.posteriors[-1].ids
         )
         robot.spin(1)
-        robot.send(scene(time()), say("the bowl", time() - 1))
+        robot.send(scene(time()), say("give me the bowl", time() - 1))
         robot.until(lambda lap=lap: len(robot.decisions) == lap)
         robot.stop(node)
     assert {each.target for each in robot.decisions} == {"bowl"}

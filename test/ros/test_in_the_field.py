@@ -122,7 +122,7 @@ def test_whole_numbers_in_float_fields_are_published(robot):
     robot.start(
         "hypotheses:=[door]", "positions:=['door: 1 2 3']", "commit.valid_for:=5", "frame:=map"
     )
-    robot.send(say("the door", robot.connect("speech") - 1))
+    robot.send(say("point at the door", robot.connect("speech") - 1))
     robot.until(lambda: robot.decisions)
     assert robot.decisions[0].target_pose.position.z == 3.0
 

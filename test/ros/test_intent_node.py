@@ -89,11 +89,13 @@ def test_bad_messages_cost_only_themselves(robot):
     bad[1].direction = type(bad[1].direction)()
     for message in bad:
         robot.publish("cues/gaze", message)
-    twice, uneven = (robot.messages.event(each) for each in (scene(now), say("the red cup", now)))
+    twice, uneven = (
+        robot.messages.event(each) for each in (scene(now), say("give me the red cup", now))
+    )
     twice.objects[1].id, uneven.scores = twice.objects[0].id, [0.5, 0.5]
     robot.publish("cues/objects", twice)
     robot.publish("cues/speech", uneven)
-    robot.send(say("the bowl", now - 1))
+    robot.send(say("give me the bowl", now - 1))
     robot.until(lambda: robot.decisions)
     assert robot.decisions[0].target == "bowl"
     assert [robot.status(name)["drops"] for name in ("gaze", "objects", "speech")] == [
