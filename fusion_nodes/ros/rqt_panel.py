@@ -17,7 +17,7 @@ from fusion_nodes.rules import RULES
 from fusion_nodes.view.model import HISTORY, NONE_OF_THESE, ViewModel
 
 _PALETTE = ["#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd", "#8c564b", "#e377c2", "#17becf"]
-_ROW, _NAMES = 22, 110  # pixels
+_ROW, _NAMES = 22, 130  # pixels
 
 
 class _Chart(QWidget):

@@ -136,3 +136,18 @@ def test_text_cannot_drive_the_terminal(capsys, tmp_path):
         capsys, "resolve", written(tmp_path, {"cues": [], "objects": [{"id": "\x1b[2J"}]})
     )
     assert "?[2J" in output and "\x1b" not in output
+
+
+def test_a_trial_over_a_limit_costs_only_its_own_line(capsys, tmp_path):
+    def trial(text):
+        cue = {"source": "speech", "nbest": [{"text": text}]}
+        return json.dumps({"objects": [{"id": "cup"}, {"id": "bowl"}], "cues": [cue]}) + "\n"
+
+    texts = "put the cup in the bowl", "la " * 1000, "give me the bowl"
+    (tmp_path / "t.jsonl").write_text("".join(map(trial, texts)))
+    options = "--json", "--set", "actions=[bring, put]"
+    status, output, errors = fusion(capsys, "resolve", tmp_path / "t.jsonl", *options)
+    first, bad, last = map(json.loads, output.splitlines())
+    assert status == 2 and "t.jsonl:2: " in errors and bad["decision"] == "error"
+    assert first["steps"] == [{"action": "put", "target": "cup", "destination": "bowl"}]
+    assert (first["destination"], last["target"]) == ("bowl", "bowl")

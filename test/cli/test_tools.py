@@ -5,9 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from helpers import fusion
+from helpers import BOWL, fusion, look, say, scene
 
 from fusion_nodes import load_settings
+from fusion_nodes.bags.types import Types
+from fusion_nodes.bags.writer import bag_writer
 
 
 def test_a_healthy_bag(capsys, bags):
@@ -80,3 +82,13 @@ def test_the_rqt_plugin_sets_the_rule_and_saves_a_file_that_launches(robot, tmp_
     robot.stop(node)
     robot.start(file=path)
     assert robot.posteriors[-1].rule == "quantum" and robot.status("parameters")["message"] == "OK"
+
+
+def test_terminal_escapes_in_an_id_stay_out_of_the_page_and_the_terminal(capsys, tmp_path):
+    types, evil = Types(), BOWL._replace(id="bowl\x1b[2J\x07")
+    with bag_writer(tmp_path / "bag", types) as write:
+        for event in (scene(100, [evil]), look(evil, 100.5), say("give me the bowl", 100)):
+            write(f"/cues/{event.source}", types.messages.event(event), 102)
+    _, *printed = fusion(capsys, "replay", tmp_path / "bag", "--report", tmp_path / "r.html")
+    shown = "".join(printed) + (tmp_path / "r.html").read_text()
+    assert "bowl?[2J?" in shown and "\x1b" not in shown and "\x07" not in shown

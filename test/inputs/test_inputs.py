@@ -161,3 +161,34 @@ def test_a_detectors_own_ids_are_kept_and_a_bad_frame_leaves_no_trace():
     with pytest.raises(BadInput, match="twice"):
         track(tracker, 0.1, seen("cup", 1.0, "8"), seen("cup", 2.0, "8"))
     assert track(tracker, 0.2) == {"7": 0.0}
+
+
+def test_a_detector_that_never_repeats_itself_costs_no_more_as_time_goes_on():
+    tracker, held = Tracker(), []
+    for frame in range(30):
+        new = [SceneObject("", {"cup": 0.9}, (at, frame, 0.0)) for at in range(300)]
+        held.append(len(tracker.update(list(map(Sighting, new)), frame / 30, 0.1, hold=3.0)))
+    assert max(held) == held[3] <= 800
+
+
+def test_ros4hri_says_who_spoke_into_a_shared_microphone():
+    wire = Wire(gaze__topic="/humans/faces/<face>/gaze")
+    for part, ids in (("persons", ["ann", "bob"]), ("voices", ["v2"]), ("faces", ["f1", "f2"])):
+        wire.publish(f"/humans/{part}/tracked", SimpleNamespace(ids=ids), 99)
+    for link, part_id in (("bob/voice_id", "v2"), ("ann/face_id", "f1"), ("bob/face_id", "f2")):
+        wire.publish(f"/humans/persons/{link}", make("std_msgs/String")(data=part_id), 99)
+    for speaking, now in ((True, 99), (False, 100)):
+        wire.publish("/humans/voices/v2/is_speaking", make("std_msgs/Bool")(data=speaking), now)
+    wire.send(scene(100.0))
+    for face, thing in (("f1", RED_CUP), ("f2", BOWL)):
+        wire.publish(f"/humans/faces/{face}/gaze", MESSAGES.event(look(thing, 99.5)))
+    wire.send(say("give me that", 99.0))
+    assert [(each.person, each.target) for each in wire.decisions(102)] == [("bob", "bowl")]
+
+
+def test_word_times_and_orientations_come_through():
+    wire, turned = Wire(), BOWL._replace(orientation=(0.0, 0.0, 1.0, 0.0))
+    wire.send(scene(100.0, [turned, RED_CUP]))
+    wire.send(Speech("speech", 99.0, ["the bowl"], word_starts=[0, 0.5], word_ends=[0.2, 0.9]))
+    assert [each.orientation for each in wire.events[0].objects] == [(0, 0, 1, 0), None]
+    assert (wire.events[1].word_starts, wire.events[1].word_ends) == ([0, 0.5], [0.2, 0.9])

@@ -345,3 +345,28 @@ def test_the_other_nodes_keep_their_settings(capsys, tmp_path):
     written = yaml.safe_load(output.read_text())
     kept = {"gallery": str(tmp_path / "people.npz"), "half_life": 2.5, "modalities": ["1"]}
     assert written["robot"] == {"identity": {"ros__parameters": kept}} and "/**/intent" in written
+
+
+@pytest.mark.parametrize(("share", "sides"), [(1.0, "robot"), (0.0, "speaker"), (0.5, "ask")])
+def test_it_learns_whose_left_is_meant_only_if_people_agree(tmp_path, share, sides):
+    def trial(random):
+        cups = [
+            {"id": f"cup_{y}", "labels": ["cup"], "position": [0.7, y - 0.5, 0.8]} for y in (0, 1)
+        ]
+        cue = {"source": "speech", "nbest": [{"text": "give me the left cup"}]}
+        target = "cup_1" if random.random() < share else "cup_0"
+        return {"target": target, "viewpoint": [1.6, 0, 1.3], "objects": cups, "cues": [cue]}
+
+    assert Fitter(read_trials(written(tmp_path, trial, 60))).fitted("bayes").settings.sides == sides
+
+
+def test_destinations_are_fitted_too(capsys, tmp_path):
+    bag, trials = tmp_path / "bag", tmp_path / "t.jsonl"
+    fusion(capsys, "simulate", "-o", bag, "--duration", 240, "--set", "puts_every=1")
+    robot = "--params", ROOT / "config" / "household.yaml"
+    fusion(capsys, "replay", bag, "--trials", trials, "--truth", "/sim/truth", *robot)
+    recorded = read_trials(trials)
+    fitter = Fitter(recorded, {"actions": ["bring", "put"]})
+    places = [each for each in fitter.cases.beliefs if each.slot == "destination"]
+    assert len(places) >= 0.9 * sum(bool(each.destination) for each in recorded) > 10
+    assert score(fitter.fitted("bayes"), recorded)[0] > 0.9
