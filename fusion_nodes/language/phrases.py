@@ -17,7 +17,6 @@ class Phrases:
     """Each table gives a meaning, and the phrases that have it."""
 
     address: tuple[str, ...] = ()  # names for the robot
-    wake: tuple[str, ...] = ()  # if there are any, a request must hold one
     actions: Table = ()  # ("bring", ("gib", "hol")); an action that is not built in needs one
     meanings: Table = ()  # English words, ("not", ("nicht", "kein")); "" for words to skip
 
@@ -27,15 +26,13 @@ class Token(NamedTuple):
     said: str  # what a description holds
     span: tuple[float, float]  # shares of the text's words
     action: str = ""  # that the user's phrase names
-    calls: bool = False  # it is a name for the robot, or a wake word
-    wakes: bool = False
+    calls: bool = False  # it is a name for the robot
 
 
 class _Meaning(NamedTuple):
     english: Sequence[str] | None = None  # None for the phrase's own words
     action: str = ""
     calls: bool = False
-    wakes: bool = False
 
 
 class Translator:
@@ -47,7 +44,6 @@ class Translator:
             *((said, _Meaning(tokens_of(english))) for english, said in phrases.meanings),
             *((said, _Meaning(action=action)) for action, said in phrases.actions),
             (phrases.address, _Meaning([_ROBOT], calls=True)),
-            (phrases.wake, _Meaning([_ROBOT], calls=True, wakes=True)),
         ]
         self._meanings = {
             words: meaning

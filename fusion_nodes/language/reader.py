@@ -55,9 +55,7 @@ class Reader:
         clarity = prod(word.sureness for word in words) * (1 - tagged.flags["broken"])
         clarity *= _UNREAD**unread if steps else 0.0
 
-        scores = dict(tagged.acts)
-        if self._phrases.wake and not any(token.wakes for token in tokens):
-            scores[Act.TALK] += scores.pop(Act.REQUEST)
+        scores = tagged.acts
         called = any(word.token.calls and word.part is Part.SKIP for word in words)
         total = max(sum(scores.values()), 1.0)  # rounding may take the sum over 1
         return [
