@@ -47,11 +47,7 @@ def action_verdict(
         said = _verbs(utterance, step)
         unlisted = {name: chance for name, chance in said.items() if name not in settings.action}
         if sum(unlisted.values()) > 0.5:
-            action = max(unlisted, key=unlisted.__getitem__)
-            verb = "do that" if action == OTHER_ACTION else f"{action.replace('_', ' ')} things"
-            verb = "go anywhere" if action == "go_to" else verb
-            reason = f"I cannot {verb}."
-            return Verdict(Kind.REJECT, "unsupported_action", reason, actions=[action])
+            return unsupported(max(unlisted, key=unlisted.__getitem__))
         if unlisted and probabilities:
             most = 1 - sum(unlisted.values())
             probabilities = {name: min(chance, most) for name, chance in probabilities.items()}
@@ -64,6 +60,12 @@ def action_verdict(
     ranked = sorted(probabilities, key=lambda name: -probabilities[name])
     likely = [name for name in ranked if probabilities[name] >= settings.clarify.ratio * confidence]
     return Verdict(Kind.CLARIFY, "ambiguous_action", "", confidence, 0.0, likely)
+
+
+def unsupported(action: str) -> Verdict:
+    verb = "do that" if action == OTHER_ACTION else f"{action.replace('_', ' ')} things"
+    verb = "go anywhere" if action == "go_to" else verb
+    return Verdict(Kind.REJECT, "unsupported_action", f"I cannot {verb}.", actions=[action])
 
 
 def _verbs(utterance: Utterance, step: int) -> dict[str, float]:

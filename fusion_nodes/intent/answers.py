@@ -16,24 +16,23 @@ from fusion_nodes.intent.slots import Wanted
 from fusion_nodes.intent.soundness import made_sound
 from fusion_nodes.intent.utterance import PLAUSIBLE, Alternative, only_rules_out, takes_back
 from fusion_nodes.language.command import (
-    OTHER_ACTION,
     Act,
     Command,
     Description,
     Reference,
     Relation,
-    Step,
     Where,
 )
 from fusion_nodes.language.matcher import FITS
 from fusion_nodes.language.names import Certainty
-from fusion_nodes.language.steps import is_it, place_of
+from fusion_nodes.language.steps import HANDLING, WITH_A_DESTINATION, is_it, place_of
 
 _ANSWERING = 0.4  # share of what was heard, for the turn to be taken as an answer at all
 _SURE = 0.6  # and for it to settle anything
 _SETTLED = Verdict(Kind.COMMIT)
 _PLACES = (Reference.SPEAKER, Reference.THERE)
 _THERE = Description(reference=Reference.THERE)
+_PART_OF = {"pick_up": ("bring", "put"), "bring": ("put",)}
 
 
 def plan_for(situation: Situation, context: Context, now: float) -> Plan | None:
@@ -61,9 +60,11 @@ def correction_of(plan: Plan, situation: Situation) -> Question | None:
         if slot.role == TARGET or (slot.role == DESTINATION and it.indices)
     ]
     likely = [slot for slot in slots if said and _may_be_about(plan[slot], said)]
-    slot = Slot(plan.steps[-1], TARGET if said else DESTINATION)
+    place = Slot(plan.steps[-1], DESTINATION)
+    is_a_place = said is None and (place in slots or plan.action(place.step) in HANDLING)
+    slot = place if is_a_place else Slot(place.step, TARGET)
     slot = next(iter(likely), plan.same.get(slot, slot))
-    is_certain = len(likely) == 1 or len(slots) <= 1 or said is None
+    is_certain = (len(likely) == 1 or len(slots) <= 1) if said else is_a_place
     return Question(
         plan, slot, is_a_correction=True, is_a_guess=len(plan.steps) > 1 or not is_certain
     )
@@ -98,16 +99,26 @@ def _answered(
     slot, step = question.slot, lead.steps[0] if lead else None
     is_a_deed = step is not None and bool(step.actions) and _share(situation, Act.REQUEST) > 0.5
     agrees = _share(situation, Act.AGREEMENT) >= _SURE
-    verdicts = _deed_verdicts(situation, question, step if is_a_deed else None, agrees)
+    if lead and is_a_deed:
+        verdicts = _deed_verdicts(situation, question, lead)
+    else:
+        verdicts = _agreed_action(question) if agrees else {}
     plan = question.plan.updated(verdicts, transcript_of(situation))
 
     roles = set() if slot in verdicts else {slot.role} & {TARGET, DESTINATION}
-    if step and is_a_deed and place_of(step):
+    if step and place_of(step) and (is_a_deed or step.target):
         roles.add(DESTINATION)
+    elif (
+        step and place_of(step) and step.placing is Where.TO and plan.action(slot.step) in HANDLING
+    ):
+        roles = {DESTINATION}  # "to the tray" never says which
     elif step and not (roles or is_a_deed) and len(plan.steps) == 1:
         roles = {TARGET if step.target else DESTINATION}  # "Shall I ...?" "No, the blue one."
         slot = Slot(0, *roles)
         context = replace(context, question=replace(question, slot=slot))
+    if DESTINATION in roles and (carrying := WITH_A_DESTINATION.get(plan.action(slot.step))):
+        action = Slot(slot.step, ACTION)
+        plan = plan.updated({action: replace(plan[action], actions=[carrying])}, plan.transcript)
     wanted = {}
     for role in sorted(roles, reverse=True):
         describe = partial(_description, role)
@@ -115,29 +126,48 @@ def _answered(
         placing = step.placing if step and step.destination else plan[Slot(slot.step, role)].placing
         wanted[Slot(slot.step, role)] = Wanted(plan.action(slot.step), said, describe, placing)
     plan = plan.updated(judged(wanted, situation, context, now), plan.transcript)
-    return _confirmed(plan, question, situation, agrees or is_a_deed)
+    plan = _confirmed(plan, question, situation, agrees or is_a_deed)
+    is_a_guess = question.is_a_guess or (lead and _may_mean_otherwise(lead, plan, question))
+    return with_doubt(plan, doubts.UNREAD if is_a_guess else None)
+
+
+def _agreed_action(question: Question) -> dict[Slot, Verdict]:
+    """What a "yes" settles."""
+    actions = question.plan[question.slot].actions
+    is_confirmed = question.slot.role == ACTION and len(actions) == 1
+    return {question.slot: Verdict(Kind.COMMIT, actions=actions)} if is_confirmed else {}
 
 
 def _deed_verdicts(
-    situation: Situation, question: Question, step: Step | None, agrees: bool
+    situation: Situation, question: Question, lead: Alternative
 ) -> dict[Slot, Verdict]:
-    """What an answer's own verb, or a "yes", settles."""
-    plan, asked = question.plan, question.slot
-    action, place = Slot(asked.step, ACTION), Slot(asked.step, DESTINATION)
-    if step is None:
-        is_confirmed = asked == action and agrees and len(plan[action].actions) == 1
-        return {action: Verdict(Kind.COMMIT, actions=plan[action].actions)} if is_confirmed else {}
-    verb = action_verdict(situation, 0, action_probabilities(situation), "")
+    """An answer's own verb replaces the old one, and only "put" keeps the old destination."""
+    asked, step = question.slot, lead.steps[0]
     to_speaker = step.destination is not None and place_of(step) is None
-    # In "take the red one", the verb only carries the choice.
-    only_chooses = asked.role == TARGET and not is_it(step.target) and not place_of(step)
-    if only_chooses and (
-        place in plan.verdicts or len(plan.steps) > 1 or step.action == OTHER_ACTION
-    ):
+    if _only_chooses(lead, question) or (asked.role == DESTINATION and not to_speaker):
         return {}
-    if asked.role == DESTINATION and not to_speaker:
-        return {}
-    return {action: verb} | ({place: _SETTLED} if to_speaker and place in plan.verdicts else {})
+    verb = action_verdict(situation, 0, action_probabilities(situation), "")
+    place = Slot(asked.step, DESTINATION)
+    is_dropped = place in question.plan.verdicts and not place_of(step) and step.action != "put"
+    return {Slot(asked.step, ACTION): verb} | ({place: _SETTLED} if is_dropped else {})
+
+
+def _only_chooses(lead: Alternative, question: Question) -> bool:
+    """In "take the red one", the verb is a part of what was asked, and only carries the choice."""
+    step, asked = lead.steps[0], question.slot
+    is_plain = not (is_it(step.target) or step.destination or lead.command.objects)
+    wholes = (step.action, *_PART_OF.get(step.action, ()))
+    return asked.role == TARGET and is_plain and question.plan.action(asked.step) in wholes
+
+
+def _may_mean_otherwise(lead: Alternative, plan: Plan, question: Question) -> bool:
+    """A list must give one thing for each member. A whole request may replace the other steps."""
+    if len(lead.steps) > 1:
+        is_described = all(it.target and it.target.describes for it in lead.steps)
+        is_matched = len(plan[question.slot].indices) == len(lead.steps)
+        return not (_is_a_list(lead) and is_described and is_matched)
+    is_a_deed = question.slot.role == TARGET and bool(lead.steps[0].actions)
+    return is_a_deed and len(plan.steps) > 1 and not _only_chooses(lead, question)
 
 
 def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: bool) -> Plan:
@@ -148,14 +178,14 @@ def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: boo
     )
     if asked == GO_AHEAD and not question.is_a_correction:
         is_kept = not agrees and (is_kept or plan.deeds == question.plan.deeds)
-    if not is_kept:
+    if question.is_a_correction and plan[GO_AHEAD].kind != Kind.COMMIT:
+        plan = with_doubt(plan, doubt if is_kept else doubts.MAYBE_TALK)  # it never got a "yes"
+    elif not is_kept:
         plan = plan.updated({GO_AHEAD: _SETTLED}, plan.transcript)
     new = doubts.doubt_in(situation)
     if new == doubts.MAYBE_TALK and not doubts.share(situation, lambda it: it.for_another) > 0.5:
         new = None
-    lead = doubts.leading(situation)
-    is_partial = lead is not None and len(lead.steps) > 1 and not _is_a_list(lead)
-    return with_doubt(plan, doubts.UNREAD if question.is_a_guess or is_partial else new)
+    return with_doubt(plan, new)
 
 
 def _description(role: str, alternative: Alternative) -> Description | None:
@@ -168,8 +198,8 @@ def _description(role: str, alternative: Alternative) -> Description | None:
     if role == DESTINATION:
         return place_of(step) or (None if is_it(step.target) else step.target)
     if step.target is None and step.destination and step.destination.describes:
-        where = Where.NEXT_TO if step.placing is Where.TO else step.placing
-        return Description(relations=(Relation(where, (step.destination,)),))  # "on the shelf"
+        there = Description(relations=(Relation(step.placing, (step.destination,)),))
+        return step.destination if step.placing is Where.TO else there  # or "on the shelf"
     return None if step.actions and is_it(step.target) else step.target
 
 

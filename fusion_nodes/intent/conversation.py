@@ -1,13 +1,14 @@
 """Each person's requests and memory, and which of them a turn belongs to."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from math import inf
 
 from fusion_nodes.events import Outcome, SceneObject, Status
 from fusion_nodes.intent.answers import correction_of
-from fusion_nodes.intent.context import Context, Task
+from fusion_nodes.intent.context import Context, Question, Task
+from fusion_nodes.intent.plan import TARGET, Slot
 from fusion_nodes.intent.request import FINISHED, OBJECTION_TIME, Request, State
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.things import Choice, Things
@@ -75,6 +76,8 @@ class Conversations:
         question = asker.question if asker else None
         if not question and (earlier := self._corrected_by(turn)) and earlier.plan:
             question = correction_of(earlier.plan.without(earlier.done), situation)
+            if not question and earlier.turns[-1].overlaps(turn):  # an answer that went on
+                question = Question(earlier.plan, Slot(0, TARGET), is_a_guess=True)
         return Context(question, task, self._holding)
 
     def note(self, request: Request, now: float) -> None:
@@ -99,8 +102,10 @@ class Conversations:
         said = {
             lexicon().singular(word) for it in situation.utterances for word in words_of(it.text)
         }
-        heads = {things.names.spoken(at)[1].rpartition(" ")[2] for at in range(things.portable)}
-        if said & heads - set(own.task.deed.target.name.split()):
+        nouns = (things.names.spoken(at)[1] for at in range(things.portable))
+        others = Counter(noun.rpartition(" ")[2] for noun in nouns)
+        others -= Counter(own.task.deed.target.name.split())
+        if said & others.keys():
             own.task = None
 
     def report(self, outcome: Outcome, here: Things, now: float) -> None:
@@ -116,7 +121,7 @@ class Conversations:
         if request is None:
             return
         _progress(request, outcome, len(deeds), now)
-        if outcome.step < len(deeds):
+        if 0 <= outcome.step < len(deeds):
             self.remember(request, now, outcome.step)
         own = self._of[request.person]
         if own.task and (meant := _choice(outcome.meant, here, known, now)):
@@ -163,7 +168,7 @@ def _progress(request: Request, outcome: Outcome, steps: int, now: float) -> Non
         request.started.discard(outcome.step)
     if outcome.status == Status.DONE:
         request.done = max(request.done, outcome.step + 1)
-    goes_on = outcome.status == Status.DONE and request.done != steps
+    goes_on = request.done != steps if outcome.status == Status.DONE else outcome.step + 1 < steps
     request.counts_until = inf if request.started else now + OBJECTION_TIME * goes_on
 
 

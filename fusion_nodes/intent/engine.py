@@ -199,9 +199,10 @@ class Engine:
         """Forgets every cue. Open requests lapse, and a task that is out can still be stopped."""
         old = self._life
         reason = "The clock jumped back." if jumped else "The engine was reset."
+        old.review(now)
         old.lapse_all(("reset", reason), now)
         self._clear()
-        self._life.carry_over(old, now)
+        self._life.carry_over(old, now, jumped)
         self.on_reset(jumped)
 
     def _is_usable(self, event: Event, now: float) -> bool:

@@ -10,7 +10,7 @@ from fusion_nodes.intent.context import Context, Question
 from fusion_nodes.intent.conversation import Conversations, open_in
 from fusion_nodes.intent.decisions import decisions_on
 from fusion_nodes.intent.people import People
-from fusion_nodes.intent.plan import Plan
+from fusion_nodes.intent.plan import DESTINATION, Plan
 from fusion_nodes.intent.request import OBJECTION_TIME, Request, State
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.intent.settings import STOP, Settings
@@ -116,6 +116,8 @@ class LifeCycle:
                 if older.person == request.person and older is not request:
                     self.lapse(older, _OVERTAKEN, now)
             request.question = Question(plan, slot, now, now + clarify.timeout, attempt)
+            for segment in request.turns[-1].segments if slot.role == DESTINATION else ():
+                segment.asked_where = min(segment.asked_where, now)
         elif request.state is State.COMMITTED:
             request.counts_until = now + OBJECTION_TIME
             self.conversations.remember(request, now)
@@ -136,20 +138,22 @@ class LifeCycle:
         self._publish(request, [Decision(Kind.LAPSED, *why)], now)
 
     def lapse_all(self, why: Why, now: float) -> None:
-        self.timeline.regroup()
         for turn in self.timeline.pending:
             if self.plan(turn, now)[0]:
                 self.conversations.request_for(turn)
         for request in self.conversations.requests(State.HEARD, State.ASKING):
             self.lapse(request, why, now)
 
-    def carry_over(self, old: "LifeCycle", now: float) -> None:
-        """After a reset the robot may still be at work, so an objection must still stop it."""
+    def carry_over(self, old: "LifeCycle", now: float, jumped: bool) -> None:
+        """A reset undoes no stop or objection, and the robot may still be at work."""
         self.outbox = old.outbox
         for request in old.conversations.requests(State.COMMITTED):
-            request.turns = [Turn(request.person, now, now)]
-            request.counts_until = inf if request.started else now + OBJECTION_TIME
+            if jumped:  # the old times mean nothing now
+                request.turns = [Turn(request.person, now, now)]
+                request.counts_until = inf if request.started else now + OBJECTION_TIME
             self.conversations.add(request)
+        if not jumped:
+            self.timeline.keep_objections_of(old.timeline)
 
     def _absorbs(self, request: Request, turn: Turn, now: float) -> bool:
         """A turn that has grown, and still asks for the same, needs no new decision."""

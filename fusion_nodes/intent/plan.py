@@ -10,6 +10,7 @@ from fusion_nodes.intent.results import Kind, Posterior
 from fusion_nodes.intent.things import Choice
 from fusion_nodes.language import questions
 from fusion_nodes.language.command import Where
+from fusion_nodes.language.steps import HANDLING
 
 TARGET, DESTINATION, ACTION = "target", "destination", "action"
 
@@ -149,7 +150,10 @@ class Plan:
         return questions.deed(action, self._targets(step) or unnamed, placing, destination)
 
     def _targets(self, step: int) -> str:
-        names = self[Slot(step, TARGET)].spoken
+        verdict = self[Slot(step, TARGET)]
+        names, is_hidden = verdict.spoken, verdict.belief and not verdict.belief.candidates.in_scene
+        if is_hidden and self.action(step) in HANDLING:  # in the gripper
+            names = [name if name == "it" else f"the {name}" for name in names]
         return questions.listed(names, "and") if names else ""
 
 

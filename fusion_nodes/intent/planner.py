@@ -24,7 +24,7 @@ from fusion_nodes.language.steps import APPROACHING, antecedent, is_it, place_of
 from fusion_nodes.language.stop_words import holds_any
 from fusion_nodes.language.text import words_of
 
-_SURELY = 0.95  # that words ask for something, for a garbled request to get a question
+_SURELY = 0.9  # that words ask for something, for a garbled request to get a question
 _IT = Description(reference=Reference.IT)
 
 
@@ -93,9 +93,14 @@ class Planner:
         for at in range(len(self.steps)):
             if (named := antecedent(self.steps, at)) is not None:
                 same[Slot(at, TARGET)] = same.get(Slot(named, TARGET), Slot(named, TARGET))
-            elif at and (place := place_of(self.steps[at])) and is_it(place):
+            elif at and _goes_to_it(self.steps[at]) and not self._is_either(at):
                 same[Slot(at, DESTINATION)] = same.get(Slot(at - 1, TARGET), Slot(at - 1, TARGET))
         return same
+
+    def _is_either(self, at: int) -> bool:
+        """After "put the cup in the bowl", "in it" may be either of them."""
+        step, before = self.steps[at], self.steps[at - 1] if at else Step()
+        return _goes_to_it(step) and bool(place_of(before)) and before.placing is step.placing
 
     @property
     def _wanted(self) -> dict[Slot, Wanted]:
@@ -106,7 +111,9 @@ class Planner:
                 said = step.target or (_IT if action == "release" else None)
                 wanted[target] = Wanted(action, said, partial(self._said, target, said))
             slot, place = Slot(at, DESTINATION), place_of(step)
-            if slot not in self._same and (place or (action == "put" and not self._likewise)):
+            if self._is_either(at):
+                wanted[slot] = Wanted(action, None, lambda _: None, step.placing)
+            elif slot not in self._same and (place or (action == "put" and not self._likewise)):
                 wanted[slot] = Wanted(action, place, partial(self._said, slot, None), step.placing)
         return wanted
 
@@ -153,6 +160,7 @@ class Planner:
         beliefs = [each.belief for each in plan.verdicts.values() if each.belief]
         named = any(each.described.any() and each.candidates.in_scene for each in beliefs)
         target = self.steps[0].target
+        named |= bool(self.context.holding and target and is_it(target))  # a gripper may hide it
         if self._is_bare:
             first, is_plain = plan[Slot(0, TARGET)], doubt in (None, doubts.UNHEARD)
             if target is None or only_rules_out(target):
@@ -253,6 +261,10 @@ def _is_shown(verdict: Verdict) -> bool:
     belief = verdict.belief
     cues = belief.stream_cues if belief else []
     return any(cue.supports(index) for cue in cues for index in verdict.indices[:1])
+
+
+def _goes_to_it(step: Step) -> bool:
+    return (place := place_of(step)) is not None and is_it(place)
 
 
 def _is_refused(plan: Plan) -> bool:

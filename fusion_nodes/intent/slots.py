@@ -69,7 +69,7 @@ def _belief(
     is_open = question is not None and question.slot == slot
     candidates = candidates_of(things, _is_portable(slot, wanted, is_open))
     focus = question.focus(things) if question and is_open else None
-    it = _it(wanted.action if slot.role == TARGET else "", context)
+    it = _it(slot, wanted, context)
     references = References(situation, context, len(candidates.ids), it, focus, is_open)
     sides = question.sides if question and is_open else ""
     matches: dict[int, Match] = {}
@@ -136,7 +136,7 @@ def _is_portable(slot: Slot, wanted: Wanted, is_open: bool) -> bool:
     )
 
 
-def _it(action: str, context: Context) -> list[Choice]:
+def _it(slot: Slot, wanted: Wanted, context: Context) -> list[Choice]:
     """What is held, or else the things that the last task handled, or else its last target."""
     last, held = context.last, [context.holding] if context.holding else []
     remembered = [last.deed.target] if last and last.deed.target else []
@@ -147,7 +147,12 @@ def _it(action: str, context: Context) -> list[Choice]:
             if it.target and it.action in HANDLING
         }
         remembered = list(handled.values()) if len(handled) > 1 else remembered
-    return (held or remembered) if action in _LETTING_GO else (remembered or held)
+    if slot.role == TARGET and wanted.action in _LETTING_GO:
+        return held or remembered
+    if slot.role == DESTINATION and last and last.deed.destination:
+        is_either = last.plan[Slot(last.deed.step, DESTINATION)].placing is wanted.placing
+        remembered += [last.deed.destination] * is_either
+    return remembered or held
 
 
 def _person(description: Description, situation: Situation) -> SceneObject | None:

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from fusion_nodes.intent import doubts
-from fusion_nodes.intent.plan import DESTINATION, GO_AHEAD, TARGET, Plan, Slot, Verdict
+from fusion_nodes.intent.actions import unsupported
+from fusion_nodes.intent.plan import ACTION, DESTINATION, GO_AHEAD, TARGET, Plan, Slot, Verdict
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.things import Choice
@@ -15,7 +16,7 @@ _TWICE = Verdict(Kind.CLARIFY, *doubts.UNREAD, level=0.0)
 
 
 def made_sound(plan: Plan, settings: Settings, now: float) -> Plan:
-    """Opens any slot that an action lacks, or that would put a thing into itself."""
+    """Refuses an unlisted action. Opens a slot that is lacking, or puts a thing into itself."""
     if plan.unsettled:
         return plan
 
@@ -25,6 +26,8 @@ def made_sound(plan: Plan, settings: Settings, now: float) -> Plan:
     opened, deeds = {}, plan.deeds
     for deed in deeds:
         listed = settings.action.get(deed.action)
+        if deed.action and not listed:
+            opened[Slot(deed.step, ACTION)] = unsupported(deed.action)
         is_lacking = (
             not deed.target and deed.action != "release" and (not listed or listed.needs_target)
         )

@@ -39,6 +39,7 @@ class Segment:
     voice: str = ""  # the person, or else whoever a tracker says was speaking
     owner: str = ""  # the same, or else the best guess
     taken: "Turn | None" = None  # the turn as part of which it was last dealt with
+    asked_where: float = inf  # when it got "Where?", after which a place is an answer
     request: Any = None  # the Request whose id was given to it
 
     @cached_property
@@ -180,6 +181,14 @@ class Timeline:
         (turn := self.turn_with(segment)).mark_taken()
         return turn
 
+    def keep_objections_of(self, old: "Timeline") -> None:
+        """They still count against words that are on their way."""
+        self.stopped = old.stopped
+        self.segments = [each for each in old.segments if each.is_stop or each.objects]
+        self.regroup()
+        for turn in self.pending:
+            turn.mark_taken()
+
     def regroup(self) -> None:
         """A turn whose segments are as they were stays the same object."""
         for each in self.segments:
@@ -244,7 +253,8 @@ class Timeline:
         last = group[-1]
         pause = 0.0 if self._whole else segment.start - last.end
         is_close = pause <= max(last.gap, segment.gap)
-        if not (is_close or (pause <= _AFTERTHOUGHT and segment.only_says_where)):
+        is_unprompted = pause <= _AFTERTHOUGHT and segment.start < last.asked_where
+        if not (is_close or (is_unprompted and segment.only_says_where)):
             return False
         named = next((each.voice for each in reversed(group) if each.voice), "")
         return self._may_be_one(named, segment.voice)

@@ -10,9 +10,9 @@ from fusion_nodes.language.names import is_plural
 CARRYING = ("bring", "put")
 HANDLING = (*CARRYING, "pick_up", "release")
 APPROACHING = ("go_to", "open", "close")  # often only the way to the next step's target
+WITH_A_DESTINATION = {"pick_up": "bring", "release": "put"}
 
 _PARTS_THAT_OPEN = ("door", "doors", "lid")
-_WITH_A_DESTINATION = {"pick_up": "bring", "release": "put"}
 
 
 def merged(steps: Sequence[Step]) -> tuple[Step, ...]:
@@ -116,7 +116,7 @@ def _consistent(step: Step) -> Step:
     to_speaker = place_of(step) is None
     actions: dict[str, float] = {}
     for name, chance in step.actions.items():
-        name = "bring" if to_speaker and name in HANDLING else _WITH_A_DESTINATION.get(name, name)
+        name = "bring" if to_speaker and name in HANDLING else WITH_A_DESTINATION.get(name, name)
         actions[name] = actions.get(name, 0.0) + chance
     # Given the place, to bring a thing there and to put it there are one deed.
     carrying = {name: actions.pop(name) for name in CARRYING if name in actions}

@@ -238,6 +238,8 @@ def test_an_objection_needs_no_wake_word_though_its_request_does():
     [
         ([(60, Status.STARTED, 0)], 63),  # it was queued for long
         ([(4, Status.FAILED, 0), (5, Status.STARTED, 1)], 40),
+        ([(4, Status.FAILED, 0)], 6),
+        ([(4, Status.DONE, -2)], 6),
         ([(4, Status.STARTED, 0), (9, Status.STARTED, 1), (9.1, Status.DONE, 0)], 40),
         ([(4, Status.STARTED, 0), (7.1, Status.DONE, 0), (7.2, Status.DONE, 1)], 6),
     ],
@@ -277,3 +279,20 @@ def test_a_trigger_that_late_words_join_to_another_request_still_ends():
     number = run.wait(2.8).engine.trigger(2.8)
     run.add(say("please", 1.4, 1.0), 3.0)
     assert number in [each.request_id for each in run.wait(20).decisions]
+
+
+def test_an_objection_that_a_reset_overtakes_still_stops():
+    run = Run(scene(0, KITCHEN), say("give me the knife"), objects__max_age=60).wait(7.1)
+    run.engine.reset(7.1)
+    run.add(say("no, wait", 6, 1.0), 7.3)
+    assert run.wait(10).deeds == ["bring knife", "STOP"]
+
+
+@pytest.mark.parametrize(("first", "start"), [("stop", 2.5), ("don't", 0.1)])
+def test_a_reset_does_not_free_words_that_were_stopped_or_negated(first, start):
+    run = Run(scene(0, KITCHEN), objects__max_age=60)
+    run.add(say(first, start, 0.8), 3.4)
+    run.wait(3.5).engine.reset(3.5)
+    run.add(scene(3.5, KITCHEN), 3.5)
+    run.add(say("bring me the knife", 1, 1.0), 3.6)
+    assert "bring knife" not in run.wait(10).deeds

@@ -214,6 +214,49 @@ def test_it_is_what_the_robot_holds_even_out_of_sight(hidden):
     assert run.deeds[1:] == ["put red_cup bowl"]
 
 
+def test_what_is_held_out_of_sight_is_asked_about_by_name():
+    run = household(say("pick up the banana"), until=4)
+    run.engine.report(Outcome(1, Status.DONE, holding="banana"), 4.0)
+    run.play(scene(100, TABLE), say("put it down", 101), until=105)
+    assert run.decisions[-1].reason == "Where shall I put the banana?"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        [say("put the banana in the bowl and put the red cup in it")],
+        [say("put the banana in the bowl"), say("put the red cup in it", 5)],
+    ],
+)
+def test_in_it_is_asked_about_where_it_may_be_the_last_destination(words):
+    run = household(*words, until=10)
+    assert "Where shall I put the red cup?" in run.decisions[-1].reason
+
+
+@pytest.mark.parametrize(
+    ("first", "answers"),
+    [
+        ("bring me the cup", [say("to the shelf", 6), say("the red one", 11)]),
+        ("put the cup", [say("the red one", 6), say("on the shelf", 9)]),
+    ],
+)
+def test_a_destination_among_the_answers_is_kept(first, answers):
+    assert household(say(first), *answers, until=20).decisions[-1].destination == "shelf"
+
+
+def test_a_correction_does_not_revive_what_was_never_agreed():
+    run = household(say("John, pass the banana"), say("no, the bowl", 20), until=25)
+    assert run.deeds == ["CLARIFY", "LAPSED", "CLARIFY"]
+
+
+def test_an_action_that_is_removed_meanwhile_is_refused():
+    run = household(say("put the banana"), until=4)
+    fewer = {"actions": ["bring"], "objects__max_age": 600}
+    run.engine.settings = Run(**HOUSEHOLD | fewer).engine.settings
+    run.play(say("in the bowl", 6), until=12)
+    assert run.decisions[-1].reason_code == "unsupported_action"
+
+
 def test_it_follows_what_the_robot_says_was_meant():
     run = household(say("point at the red cup"), until=4)
     run.engine.report(Outcome(1, Status.WRONG, meant="blue_cup"), 4.0)
@@ -236,11 +279,16 @@ def test_me_is_the_person_where_the_speaker_stands():
         ("put the banana", "just give it to me", ["bring banana"]),
         ("put the banana in the red cup", "no, the blue one", ["put banana blue_cup"]),
         ("put the cup in the bowl", "take the red one", ["put red_cup bowl"]),
-        (
-            "give me the cup and the banana",
-            "give me the red one",
-            ["bring red_cup", "bring banana"],
-        ),
+        ("give me the cup and the banana", "the red one", ["bring red_cup", "bring banana"]),
+        ("give me the cup and the banana", "just give me the red cup", []),
+        ("give me the cup", "take the red one", ["bring red_cup"]),
+        ("give me the cup", "throw away the red cup", []),
+        ("put the cup in the bowl", "bring me the red cup instead", ["bring red_cup"]),
+        ("put the cup in the bowl", "just point at the red one", ["point_at red_cup"]),
+        ("give me the banana", "no, the bowl and the cup", []),
+        ("go to the bowl", "no, to the shelf", []),
+        ("pick up the banana", "no, in the bowl", ["bring banana bowl"]),
+        ("John, pass the banana", "no, the bowl", []),
         ("give me the cup", "the red one and the blue one", ["bring blue_cup", "bring red_cup"]),
         ("give me the red cup", "no, both", ["bring blue_cup", "bring red_cup"]),
         ("give me the red cup", "the other one", ["bring blue_cup"]),
