@@ -15,6 +15,7 @@ from fusion_nodes.intent.policy import MOST_DEEDS, Case, verdict_on
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.slots import Wanted, beliefs_about
+from fusion_nodes.intent.soundness import goes_nowhere
 from fusion_nodes.intent.spots import shift_for
 from fusion_nodes.intent.utterance import Alternative, only_rules_out
 from fusion_nodes.language.command import OTHER_ACTION, Act, Description, Reference, Step
@@ -25,6 +26,7 @@ from fusion_nodes.language.stop_words import holds_any
 from fusion_nodes.language.text import words_of
 
 _SURELY = 0.9  # that words ask for something, for a garbled request to get a question
+_IS_THERE = "It is there already."
 _IT = Description(reference=Reference.IT)
 
 
@@ -203,6 +205,9 @@ def judged(
             earlier = context.question.plan[Slot(slot.step, TARGET)] if context.question else None
             target = verdicts.get(Slot(slot.step, TARGET), earlier)
             verdict = _placed(verdict, wanted[slot], target, belief)
+            taken = wanted.get(Slot(slot.step, TARGET))
+            if target and taken and goes_nowhere(taken.description, target, verdict):
+                verdict = replace(verdict, kind=Kind.CLARIFY, code="ambiguous", reason=_IS_THERE)
         belief.settle()
         verdicts[slot] = verdict
     return verdicts

@@ -1,6 +1,7 @@
 """What must hold of a plan however it was pieced together, from a request and its answers."""
 
 from collections import Counter
+from math import dist
 
 from fusion_nodes.intent import doubts
 from fusion_nodes.intent.actions import unsupported
@@ -8,8 +9,10 @@ from fusion_nodes.intent.plan import ACTION, DESTINATION, GO_AHEAD, TARGET, Plan
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.things import Choice
+from fusion_nodes.language.command import Description, Where
 from fusion_nodes.language.steps import HANDLING
 
+_SUPPORTS = (Where.ON, Where.IN, Where.FROM, Where.TO)
 _NO_TARGET = Verdict(Kind.CLARIFY, "unspecified", confidence=0.0, level=0.0)
 _NO_DESTINATION = Verdict(Kind.CLARIFY, "no_destination", level=0.0)
 _TWICE = Verdict(Kind.CLARIFY, *doubts.UNREAD, level=0.0)
@@ -46,3 +49,18 @@ def made_sound(plan: Plan, settings: Settings, now: float) -> Plan:
     if max(alike.values()) > 1 and GO_AHEAD not in plan.verdicts:
         opened[GO_AHEAD] = _TWICE
     return plan.updated(opened, plan.transcript)
+
+
+def goes_nowhere(said: Description | None, target: Verdict, place: Verdict) -> bool:
+    """In "from the big table to the small table", one table cannot be both."""
+    is_from = said and any(each.where in _SUPPORTS for each in said.relations)
+    are_settled = target.kind == place.kind == Kind.COMMIT and target.choices and place.choices
+    if not (is_from and are_settled and target.belief and place.placing in _SUPPORTS):
+        return False
+    at, objects = target.choices[0].thing.position, target.belief.situation.things.objects
+    apart = {
+        objects[each].id: dist(at, position)
+        for each in target.belief.landmarks
+        if at and (position := objects[each].position)
+    }
+    return min(apart, key=apart.__getitem__, default=None) == place.choices[0].thing.id

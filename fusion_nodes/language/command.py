@@ -76,6 +76,7 @@ class Relation:
     rank: int = 1  # "second from the left" is 2, and "the last one" is -1
     extreme: bool = False  # "leftmost" and "far left", unlike "on the left"
     inside: bool = False  # a part of the landmark: "the left side of the table"
+    sureness: float = field(default=1.0, compare=False)  # that it is this relation and no other
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Match(NamedTuple):
 
 NO_MATCH = Match(Certainty.NONE, 0.0)
 SAME = Match(Certainty.SURE, 1.0)
-SYNONYM = Match(Certainty.SURE, 0.9)
+SYNONYM = Match(Certainty.SURE, 0.97)
 CONTENT = Match(Certainty.SURE, 0.7)  # "mustard" for a mustard bottle, and the other way round
 GENERAL = Match(Certainty.SURE, 0.55)  # "fruit" for an apple
 SPECIFIC = Match(Certainty.SURE, 0.55)  # "sneaker" for a shoe

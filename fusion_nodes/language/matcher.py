@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import dist, hypot
+from math import dist, hypot, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ _SLIP = 0.01  # how well a thing fits a relation that does not hold: people and 
 _CONTRADICTED = 0.025  # a relation that fits no better than this does not hold
 _LISTENERS_SIDE = 0.7  # how often a bare "left" is the listener's
 _TO_LANDMARK = 0.5  # odds that a relation is about the landmark before it, and not the thing
+_WELL_READ = 0.8  # sureness of the relations, for them to choose among things
 _SAME_PLACE = 0.01  # m
 _MOST_RELATIONS = 5
 _MOST_PAIRS = 400_000  # so that no description holds up a stop
@@ -108,9 +109,11 @@ class Matcher:
         plain = plain * among
         if description.qualities and kind_of(description.name) is Kind.THING:
             plain[[kind is Kind.PERSON for kind in self.names.kinds]] = 0  # a red cap is no redcap
+        if description.fallback and plain.max(initial=0) < 1:
+            whole = self._one(description.fallback, among, focus)
+            if not (whole.missing and plain.any()):
+                return whole
         if not plain.any():
-            if description.fallback:
-                return self._one(description.fallback, among, focus)
             return Match(missing=spoken(description))
         in_focus = focus is not None and plain[focus].max(initial=0) >= FITS * plain.max()
         if in_focus and focus is not None:
@@ -122,7 +125,7 @@ class Matcher:
             doubt = f"I do not know '{strange}'."  # it may be another language's "not"
         for unwanted in description.excluded:
             ruled_out = self._ruled_out(unwanted, plain > 0)
-            if ruled_out is None:
+            if ruled_out is None or _sureness(unwanted) < _WELL_READ:
                 doubt = "It is not clear which thing is not wanted."
             else:
                 plain, weights = plain * (1 - ruled_out), weights * (1 - ruled_out)
@@ -144,6 +147,8 @@ class Matcher:
             for it in each.landmarks
         ):
             doubt = "It is not clear which thing was shown."  # a ray may be on the landmark
+        if fitting > 1 and _sureness(description) < _WELL_READ:
+            doubt = doubt or "Part of that was not clear."
         if notes.pairs > _MOST_PAIRS:
             doubt = "There are too many things to compare."
         if notes.unusable and fitting > 1 and description.reference in _SEVERAL:
@@ -259,6 +264,11 @@ class Matcher:
 def spoken(description: Description) -> str:
     number = () if description.number is None else (str(description.number),)
     return " ".join((*description.qualities, *(description.name or ("thing",)), *number))
+
+
+def _sureness(description: Description) -> float:
+    """That its relations were read rightly, and those of its landmarks."""
+    return prod(it.sureness * prod(map(_sureness, it.landmarks)) for it in description.relations)
 
 
 def _turn(relation: Relation) -> tuple[bool, bool, bool]:

@@ -106,7 +106,8 @@ class Names:
         """A word before the head that is neither English, nor a label's, nor a synonym."""
         english = lexicon()
         for word in (*description.qualities, *description.name[:-1]):
-            is_plain = word.isdigit() or word in english.colours or english.is_english(word)
+            is_plain = word.isdigit() or word == "'s" or word in english.colours
+            is_plain = is_plain or english.is_english(word)
             if not (is_plain or word in self._own_words):
                 without = replace(
                     description,

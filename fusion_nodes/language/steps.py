@@ -76,7 +76,7 @@ def _after(earlier: Sequence[Step], step: Step) -> Step:
     last, target = earlier[-1] if earlier else None, step.target
     if not (last and last.target and last.target.name and target and target.describes):
         return step
-    is_placed = any(each.landmarks for each in target.relations)
+    is_placed = target.name == last.target.name or any(it.landmarks for it in target.relations)
     if last.action not in APPROACHING or step.action in APPROACHING or is_placed:
         return step
     there = Relation(Where.FROM, (last.target,))
