@@ -19,7 +19,8 @@ from fusion_nodes.intent.spots import pointed_spot
 from fusion_nodes.intent.things import SPEAKER, Choice
 from fusion_nodes.intent.utterance import Alternative, Utterance
 from fusion_nodes.language.command import ACTIONS, Act, Description, Reference, Where
-from fusion_nodes.language.matcher import Match
+from fusion_nodes.language.lexicon import lexicon
+from fusion_nodes.language.matcher import Match, Matcher
 from fusion_nodes.language.names import Certainty, Names
 from fusion_nodes.language.steps import HANDLING
 from fusion_nodes.language.text import words_of
@@ -27,6 +28,7 @@ from fusion_nodes.language.text import words_of
 _TARGET_FIRST = 1.5  # how much more attention a destination needs, to take a thing from the target
 _OWN_BODY = 0.6  # m from the eyes
 _UNREAD = 0.05  # clarity under which a reading is no evidence, as of another language
+_NOT_CLEAR = "Part of that was not clear."
 _LETTING_GO = ("bring", "put", "release")
 _NEVER = Window(0.0, 0.0, inf, inf)
 _ITSELF = Match(np.ones(1), np.ones(1))
@@ -78,13 +80,15 @@ def _belief(
         if id(alternative) not in matches:
             matcher, said = situation.matcher(utterance.source, sides), wanted.of(alternative)
             if alternative.command.clarity < _UNREAD:
-                found = Match(doubt="Part of that was not clear.")
+                found = Match(doubt=_NOT_CLEAR)
             elif said is not None:
                 found = references.match(said, matcher)
             elif alternative.command.act is Act.AGREEMENT:
                 found = references.agreed(alternative.commands, matcher)
             else:
                 found = Match()
+            if found.plain is None and slot == Slot(0, TARGET) and _is_foreign(alternative.text):
+                found = _hinted(alternative.text, references, matcher) or found
             matches[id(alternative)] = found
         return matches[id(alternative)]
 
@@ -104,6 +108,18 @@ def _belief(
     if len(candidates.ids) == things.portable:
         return belief
     return replace(belief, candidates=candidates.hiding(_in_the_background(belief)))
+
+
+def _is_foreign(text: str) -> bool:
+    english = list(map(lexicon().is_english, words_of(text)))
+    return 2 * sum(english) < len(english)
+
+
+def _hinted(text: str, references: References, matcher: Matcher) -> Match | None:
+    """A known word among others that were not read is a hint. It never justifies acting."""
+    word = matcher.names.first_label_in(text)
+    hint = references.match(Description(qualities=(word,)), matcher) if word else Match()
+    return None if hint.plain is None else replace(hint, doubt=_NOT_CLEAR)
 
 
 def _in_the_background(belief: Belief) -> Mask:

@@ -118,6 +118,10 @@ class Names:
                     return word
         return ""
 
+    def first_label_in(self, text: str) -> str:
+        """The first word that is a label's or a synonym."""
+        return next((word for word in words_of(text) if word in self._own_words), "")
+
     @cached_property
     def _own_words(self) -> set[str]:
         labels = (label for appearance in self._alike for label in appearance.labels)

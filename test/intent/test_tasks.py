@@ -333,3 +333,17 @@ def test_a_held_thing_that_is_out_of_sight_still_has_its_name():
     run.engine.report(Outcome(1, Status.DONE, holding="banana"), 4.0)
     run.play(scene(5, TABLE), scene(7, TABLE), say("put the banana in the bowl", 8), until=12)
     assert run.deeds[1:] == ["put banana bowl"]
+
+
+def test_a_thing_is_not_moved_to_where_it_is_taken_from():
+    room = [thing("sofa", 2.0, 0.0, 0.4, 1.5), thing("box", 2.0, 0.2), thing("lamp", -2.0, 0.0)]
+    words = say("move the box from the big sofa to the small sofa")
+    (decision,) = steps(words, objects=room)
+    assert decision.reason.startswith("It is there already.")
+
+
+def test_a_door_that_no_detector_sees_is_its_furniture():
+    room = [*TABLE, thing("microwave", 2.0, 0.0, 1.0, 0.5)]
+    assert list(map(deed, steps(say("open the microwave door"), objects=room))) == [
+        "open microwave"
+    ]

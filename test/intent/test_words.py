@@ -357,3 +357,14 @@ def test_faint_words_are_confirmed():
     assert outcome(ask(say("pass the cup", score=0.3), objects=[RED_CUP])[1]) == ("CLARIFY", "")
     assert ask(say("pass the bowl", score=0.3))[1].kind.name == "CLARIFY"
     assert ask(say("that one", score=0.1), point(BOWL))[1].reason_code == "unheard"
+
+
+def test_a_possessive_is_no_foreign_word():
+    assert outcome(ask(say("pick up the chef's bowl"))[1]) == ("COMMIT", "bowl")
+
+
+def test_a_known_word_in_an_unread_language_is_a_hint_but_never_a_commit():
+    words = say("der gesuchte Gegenstand ist eine Schuessel")
+    posterior, decision = ask(words, synonyms=["bowl: schuessel"])
+    assert chance(posterior, "bowl") > 0.8
+    assert outcome(decision) != ("COMMIT", "bowl")
