@@ -169,6 +169,7 @@ class Assembly:
             word.rank,
             extreme=word.extent is Extent.EXTREME,
             inside=word.extent is Extent.INSIDE and bool(landmarks),
+            sureness=word.relation_sureness,
         )
 
     def _number(self, spelt: str) -> int | None:

@@ -25,11 +25,13 @@ _ALIKE = np.array(
 )
 _MINOR_HEADS = ("reference", "count", "extent")
 _MINOR_WEIGHT = 0.3
+_RELATION_HEADS = ("where", "side", "rank", "extent")
 
 
 class Word(NamedTuple):
     token: Token
-    sureness: float  # that its tags are right, but for its action
+    sureness: float  # that its tags are right, but for its action and its kind of relation
+    relation_sureness: float
     actions: dict[str, float]
     part: Part
     slot: Slot
@@ -53,7 +55,7 @@ def tagged_words(tokens: Sequence[Token], tags: NDArray[np.float32]) -> list[Wor
         values = {head: HEADS[head][chosen[at]] for head, chosen in choices.items()}
         if token.english == UNHEARD:
             values["part"] = Part.UNREAD
-        sureness, actions = alike[at], {}
+        sureness, relation_sureness, actions = alike[at], 1.0, {}
         for head in heads_of(values["part"], values["opens"] is not Opens.NOTHING):
             chances = row[COLUMNS[head]]
             if head == "action":
@@ -61,7 +63,11 @@ def tagged_words(tokens: Sequence[Token], tags: NDArray[np.float32]) -> list[Wor
                 actions = {action: chance for action, chance in pairs if chance > _LEAST_ACTION}
             else:
                 minor = head in _MINOR_HEADS or (head == "opens" and values["part"] in _IDLE)
-                sureness *= max(chances) ** (_MINOR_WEIGHT if minor else 1)
+                chance = max(chances) ** (_MINOR_WEIGHT if minor else 1)
+                if head in _RELATION_HEADS and values["slot"] is not Slot.PLACING:
+                    relation_sureness *= chance
+                else:
+                    sureness *= chance
         del values["action"]
-        words.append(Word(token, sureness, actions, *values.values()))
+        words.append(Word(token, sureness, relation_sureness, actions, *values.values()))
     return words

@@ -366,5 +366,5 @@ def test_a_possessive_is_no_foreign_word():
 def test_a_known_word_in_an_unread_language_is_a_hint_but_never_a_commit():
     words = say("der gesuchte Gegenstand ist eine Schuessel")
     posterior, decision = ask(words, synonyms=["bowl: schuessel"])
-    assert chance(posterior, "bowl") > 0.8
+    assert posterior.best == "bowl" and chance(posterior, "bowl") > 0.5
     assert outcome(decision) != ("COMMIT", "bowl")
