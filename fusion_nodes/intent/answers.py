@@ -153,11 +153,12 @@ def _deed_verdicts(
 
 
 def _only_chooses(lead: Alternative, question: Question) -> bool:
-    """In "take the red one", the verb is a part of what was asked, and only carries the choice."""
-    step, asked = lead.steps[0], question.slot
+    """In "take the red one", the verb is a part of a longer task, and only carries the choice."""
+    step, asked, plan = lead.steps[0], question.slot, question.plan
+    is_longer = len(plan.steps) > 1 or Slot(asked.step, DESTINATION) in plan.verdicts
     is_plain = not (is_it(step.target) or step.destination or lead.command.objects)
     wholes = (step.action, *_PART_OF.get(step.action, ()))
-    return asked.role == TARGET and is_plain and question.plan.action(asked.step) in wholes
+    return asked.role == TARGET and is_longer and is_plain and plan.action(asked.step) in wholes
 
 
 def _may_mean_otherwise(lead: Alternative, plan: Plan, question: Question) -> bool:

@@ -281,7 +281,7 @@ def test_me_is_the_person_where_the_speaker_stands():
         ("put the cup in the bowl", "take the red one", ["put red_cup bowl"]),
         ("give me the cup and the banana", "the red one", ["bring red_cup", "bring banana"]),
         ("give me the cup and the banana", "just give me the red cup", []),
-        ("give me the cup", "take the red one", ["bring red_cup"]),
+        ("give me the cup", "pick up the red one", ["pick_up red_cup"]),
         ("give me the cup", "throw away the red cup", []),
         ("put the cup in the bowl", "bring me the red cup instead", ["bring red_cup"]),
         ("put the cup in the bowl", "just point at the red one", ["point_at red_cup"]),
