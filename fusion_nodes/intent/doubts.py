@@ -34,6 +34,19 @@ def wants(command: Command) -> bool:
     return command.act in (Act.REQUEST, Act.ANSWER) and bool(command.steps)
 
 
+def may_be_a_request(situation: Situation) -> bool:
+    """It may be, too, if "grab the battle" is talk, but "grab the bottle" is next."""
+
+    def surely(utterance: Utterance) -> float:
+        heard = utterance.alternatives
+        asking = (it for it in heard if it.command.act is Act.REQUEST and it.command.score > _CLEAR)
+        return sum(it.weight for it in asking) / (sum(it.weight for it in heard) + TINY)
+
+    return share(situation, lambda command: command.act is Act.REQUEST) > 0.5 or any(
+        surely(each) >= PLAUSIBLE for each in situation.utterances
+    )
+
+
 def leading(situation: Situation) -> Alternative | None:
     """The likeliest transcript that wants anything. It says what slots the request has."""
     heard = [it for each in situation.utterances for it in each.alternatives if it.steps]

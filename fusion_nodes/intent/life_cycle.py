@@ -145,15 +145,13 @@ class LifeCycle:
             self.lapse(request, why, now)
 
     def carry_over(self, old: "LifeCycle", now: float, jumped: bool) -> None:
-        """A reset undoes no stop or objection, and the robot may still be at work."""
+        """After a reset the robot may still be at work, so an objection must still stop it."""
         self.outbox = old.outbox
         for request in old.conversations.requests(State.COMMITTED):
             if jumped:  # the old times mean nothing now
                 request.turns = [Turn(request.person, now, now)]
                 request.counts_until = inf if request.started else now + OBJECTION_TIME
             self.conversations.add(request)
-        if not jumped:
-            self.timeline.keep_objections_of(old.timeline)
 
     def _absorbs(self, request: Request, turn: Turn, now: float) -> bool:
         """A turn that has grown, and still asks for the same, needs no new decision."""

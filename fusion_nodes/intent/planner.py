@@ -18,7 +18,7 @@ from fusion_nodes.intent.slots import Wanted, beliefs_about
 from fusion_nodes.intent.soundness import goes_nowhere
 from fusion_nodes.intent.spots import shift_for
 from fusion_nodes.intent.utterance import Alternative, only_rules_out
-from fusion_nodes.language.command import OTHER_ACTION, Act, Description, Reference, Step
+from fusion_nodes.language.command import OTHER_ACTION, Description, Reference, Step
 from fusion_nodes.language.names import Kind as NameKind
 from fusion_nodes.language.names import kind_of
 from fusion_nodes.language.steps import APPROACHING, antecedent, is_it, place_of
@@ -43,7 +43,8 @@ class Planner:
         """None if nothing was asked of the robot."""
         situation = self.situation
         is_prompted = situation.turn.triggered or not situation.turn.segments
-        if not (is_prompted or (doubts.share(situation, doubts.wants) > 0.5 and self._is_woken)):
+        is_wanted = doubts.share(situation, doubts.wants) > 0.5 or not self._is_bare
+        if not (is_prompted or (is_wanted and self._is_woken)):
             return None
         plan = self.draft
         doubt = doubts.doubt_in(situation)
@@ -148,9 +149,9 @@ class Planner:
         wake, lead = self.situation.settings.words.wake, self.lead
         return not wake or bool(lead and holds_any(lead.text, wake))
 
-    @property
+    @cached_property
     def _is_bare(self) -> bool:
-        return doubts.share(self.situation, lambda command: command.act is Act.REQUEST) <= 0.5
+        return not doubts.may_be_a_request(self.situation)
 
     @property
     def _is_addressed(self) -> bool:

@@ -181,14 +181,6 @@ class Timeline:
         (turn := self.turn_with(segment)).mark_taken()
         return turn
 
-    def keep_objections_of(self, old: "Timeline") -> None:
-        """They still count against words that are on their way."""
-        self.stopped = old.stopped
-        self.segments = [each for each in old.segments if each.is_stop or each.objects]
-        self.regroup()
-        for turn in self.pending:
-            turn.mark_taken()
-
     def regroup(self) -> None:
         """A turn whose segments are as they were stays the same object."""
         for each in self.segments:

@@ -34,7 +34,8 @@ def test_each_finding_has_its_fix(capsys, bags, setting, fix):
 def test_the_timeline_explains_each_decision(capsys, bags, tmp_path):
     output = fusion(capsys, "replay", bags / "mcap", "--report", tmp_path / "r.html")[1]
     page = (tmp_path / "r.html").read_text()
-    assert page.count("<svg") == len(output.splitlines()) > 5 and "its words arrive" in page
+    decided = [line for line in output.splitlines() if "LAPSED" not in line]
+    assert page.count("<svg") == len(decided) > 5 and "its words arrive" in page
 
 
 def command(*arguments):

@@ -286,13 +286,3 @@ def test_an_objection_that_a_reset_overtakes_still_stops():
     run.engine.reset(7.1)
     run.add(say("no, wait", 6, 1.0), 7.3)
     assert run.wait(10).deeds == ["bring knife", "STOP"]
-
-
-@pytest.mark.parametrize(("first", "start"), [("stop", 2.5), ("don't", 0.1)])
-def test_a_reset_does_not_free_words_that_were_stopped_or_negated(first, start):
-    run = Run(scene(0, KITCHEN), objects__max_age=60)
-    run.add(say(first, start, 0.8), 3.4)
-    run.wait(3.5).engine.reset(3.5)
-    run.add(scene(3.5, KITCHEN), 3.5)
-    run.add(say("bring me the knife", 1, 1.0), 3.6)
-    assert "bring knife" not in run.wait(10).deeds

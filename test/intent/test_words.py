@@ -368,3 +368,8 @@ def test_a_known_word_in_an_unread_language_is_a_hint_but_never_a_commit():
     posterior, decision = ask(words, synonyms=["bowl: schuessel"])
     assert posterior.best == "bowl" and chance(posterior, "bowl") > 0.5
     assert outcome(decision) != ("COMMIT", "bowl")
+
+
+def test_a_request_that_is_second_in_the_list_gets_a_question():
+    words = say({"can you grab the battle": 0.51, "can you grab the bowl": 0.27})
+    assert outcome(ask(words)[1]) == ("CLARIFY", "")

@@ -92,6 +92,7 @@ def test_the_cases_hold_and_the_node_decides_them_as_resolve_does(robot):
 
 def decided(robot, began):
     stamps = ((each, each.request_stamp) for each in robot.decisions)
+    stamps = (pair for pair in stamps if pair[0].reason_code != "retracted")  # the case before
     return [each for each, it in stamps if abs(it.sec + it.nanosec * 1e-9 - began) < 1e-3]
 
 

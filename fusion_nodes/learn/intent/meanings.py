@@ -99,7 +99,7 @@ def _openers(texts: Sequence[str], neutral: Sequence[str]) -> list[str]:
 def _read_as_english(texts: Sequence[str], settings: Settings) -> set[str]:
     """The words that name nothing, if most of the texts are read as they stand."""
     commands = [next(iter(settings.read(text)), None) for text in texts]
-    read = sum(each is not None and each.act is Act.REQUEST for each in commands)
+    read = sum(each.score * each.clarity for each in commands if each and each.act is Act.REQUEST)
     if 2 * read < len(texts):
         return set()
     targets = [step.target for each in commands if each for step in each.steps if step.target]
