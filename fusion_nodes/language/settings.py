@@ -51,13 +51,16 @@ def _table(entries: tuple[str, ...]) -> Table:
 
 
 def _foreign(synonyms: Table) -> Table:
-    """Other languages' words for English labels. The reader is surer of a word that it knows."""
+    """Other languages' words for English labels. The reader is surer of a word that it knows.
+
+    A word for a colour means that colour, even if English has it too, as with "rote".
+    """
 
     def is_english(text: str) -> bool:
         return all(map(lexicon().is_english, words_of(text)))
 
     return tuple(
-        (label, tuple(each for each in own if not is_english(each)))
+        (label, tuple(each for each in own if label in lexicon().colours or not is_english(each)))
         for label, own in synonyms
         if is_english(label)
     )
