@@ -14,6 +14,7 @@ from fusion_nodes.language.text import FULL_STOP, PAUSE, tokens_of
 from fusion_nodes.language.words import Word, tagged_words
 
 _LEAST_SCORE = 0.02
+_ASKED = 0.9  # a reading this sure to be a request may stand
 _MAX_CHARACTERS = 320
 _UNREAD = 0.6  # what is left of clarity after a word that is not understood, or a text cut short
 # A false alarm from these only delays a request, so less than even odds will do.
@@ -23,6 +24,10 @@ _CAUTION = 0.4
 class _Reading(NamedTuple):
     tagged: Tagged
     words: list[Word]
+
+    @property
+    def sureness(self) -> float:
+        return prod(word.sureness for word in self.words)
 
     @property
     def has_own_verb(self) -> bool:
@@ -46,13 +51,13 @@ class Reader:
         tokens = self._translator.tokens(said, verbs=False)
         if not tokens:
             return [Command(Act.TALK)]
-        tagged, words = self._best_reading(said, tokens)
+        tagged, words = reading = self._best_reading(said, tokens)
         assembly = Assembly(map(_with_own_action, words), shipped_tagger().numbers)
         steps = assembly.steps()
 
         cut |= len(tokens) > MAX_TOKENS  # a phrase's English may be longer than it is
         unread = cut + assembly.loose + sum(word.part is Part.UNREAD for word in words)
-        clarity = prod(word.sureness for word in words) * (1 - tagged.flags["broken"])
+        clarity = reading.sureness * (1 - tagged.flags["broken"])
         clarity *= _UNREAD**unread if steps else 0.0
 
         scores = tagged.acts
@@ -73,12 +78,15 @@ class Reader:
         if not all(word in shipped_tagger().vocabulary for word in own):
             return _reading(translated)
         plain = _reading(tokens)
-        asked = plain.tagged.acts[Act.REQUEST] > 0.9
+        asked = plain.tagged.acts[Act.REQUEST] > _ASKED
         understood = asked and any(word.part is Part.VERB for word in plain.words)
-        if understood or len(tokens) > MAX_TOKENS // 2:  # two readings must take no longer
+        is_final = understood and not plain.has_own_verb
+        if is_final or len(tokens) > MAX_TOKENS // 2:  # two readings must take no longer
             return plain
         other = _reading(translated)
-        return other if other.has_own_verb else plain
+        is_surer = other.sureness > plain.sureness and other.tagged.acts[Act.REQUEST] > _ASKED
+        is_better = not understood or is_surer
+        return other if other.has_own_verb and is_better else plain
 
 
 def _reading(tokens: Sequence[Token]) -> _Reading:

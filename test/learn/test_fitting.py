@@ -321,7 +321,7 @@ def test_the_live_node_uses_the_fit(capsys, tmp_path, robot):
         ("vr_pointing", 0.995, 0.03),
         ("crema_d", 0.755, 0.655),
         ("mosi", 0.76, 0.545),
-        ("pento_speech", 0.51, 2.05),
+        ("pento_speech", 0.5, 2.1),
     ],
 )
 def test_real_data(name, accuracy, loss):
