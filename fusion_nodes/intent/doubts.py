@@ -7,6 +7,7 @@ from fusion_nodes.arrays import TINY
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.utterance import PLAUSIBLE, Alternative, Utterance
 from fusion_nodes.language.command import Act, Command
+from fusion_nodes.language.matcher import NOT_CLEAR
 from fusion_nodes.language.steps import place_of
 from fusion_nodes.settings.sources import SpeechSource
 
@@ -20,7 +21,7 @@ class Doubt(NamedTuple):
 
 
 MAYBE_TALK = Doubt("unclear_words")
-UNREAD = Doubt("unclear_words", "Part of that was not clear.")
+UNREAD = Doubt("unclear_words", NOT_CLEAR)
 DEFERRED = Doubt("deferred")
 UNHEARD = Doubt("unheard", "The words were hard to hear.")
 

@@ -20,7 +20,7 @@ from fusion_nodes.intent.things import SPEAKER, Choice
 from fusion_nodes.intent.utterance import Alternative, Utterance
 from fusion_nodes.language.command import ACTIONS, Act, Description, Reference, Where
 from fusion_nodes.language.lexicon import lexicon
-from fusion_nodes.language.matcher import Match, Matcher
+from fusion_nodes.language.matcher import NOT_CLEAR, Match, Matcher
 from fusion_nodes.language.names import Certainty, Names
 from fusion_nodes.language.steps import HANDLING
 from fusion_nodes.language.text import words_of
@@ -28,7 +28,6 @@ from fusion_nodes.language.text import words_of
 _TARGET_FIRST = 1.5  # how much more attention a destination needs, to take a thing from the target
 _OWN_BODY = 0.6  # m from the eyes
 _UNREAD = 0.05  # clarity under which a reading is no evidence, as of another language
-_NOT_CLEAR = "Part of that was not clear."
 _LETTING_GO = ("bring", "put", "release")
 _NEVER = Window(0.0, 0.0, inf, inf)
 _ITSELF = Match(np.ones(1), np.ones(1))
@@ -80,7 +79,7 @@ def _belief(
         if id(alternative) not in matches:
             matcher, said = situation.matcher(utterance.source, sides), wanted.of(alternative)
             if alternative.command.clarity < _UNREAD:
-                found = Match(doubt=_NOT_CLEAR)
+                found = Match(doubt=NOT_CLEAR)
             elif said is not None:
                 found = references.match(said, matcher)
             elif alternative.command.act is Act.AGREEMENT:
@@ -119,7 +118,7 @@ def _hinted(text: str, references: References, matcher: Matcher) -> Match | None
     """A known word among others that were not read is a hint. It never justifies acting."""
     word = matcher.names.first_label_in(text)
     hint = references.match(Description(qualities=(word,)), matcher) if word else Match()
-    return None if hint.plain is None else replace(hint, doubt=_NOT_CLEAR)
+    return None if hint.plain is None else replace(hint, doubt=NOT_CLEAR)
 
 
 def _in_the_background(belief: Belief) -> Mask:

@@ -18,6 +18,7 @@ from fusion_nodes.language.names import Certainty, Kind, Names, kind_of
 from fusion_nodes.language.relations import Geometry, Landmark
 
 FITS = 0.2  # of the best fit, for a thing to count as described
+NOT_CLEAR = "Part of that was not clear."
 
 _SLIP = 0.01  # how well a thing fits a relation that does not hold: people and readers err
 _CONTRADICTED = 0.025  # a relation that fits no better than this does not hold
@@ -148,7 +149,7 @@ class Matcher:
         ):
             doubt = "It is not clear which thing was shown."  # a ray may be on the landmark
         if fitting > 1 and _sureness(description) < _WELL_READ:
-            doubt = doubt or "Part of that was not clear."
+            doubt = doubt or NOT_CLEAR
         if notes.pairs > _MOST_PAIRS:
             doubt = "There are too many things to compare."
         if notes.unusable and fitting > 1 and description.reference in _SEVERAL:
