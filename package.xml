@@ -19,12 +19,14 @@
   <exec_depend>python3-onnxruntime-pip</exec_depend>
   <exec_depend>python3-regex</exec_depend>
   <exec_depend>python3-rich</exec_depend>
+  <exec_depend>python3-rosbags-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-sklearn</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>
+  <exec_depend>ros2run</exec_depend>
   <exec_depend>rqt_gui</exec_depend>
   <exec_depend>rqt_gui_py</exec_depend>
   <exec_depend>rqt_reconfigure</exec_depend>
@@ -37,6 +39,8 @@
   <exec_depend>visualization_msgs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-pip</test_depend>
+  <test_depend>python3-wheel</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -17,7 +17,11 @@
     speech:
       type: hri_msgs/LiveSpeech
       topic: /humans/voices/<voice>/speech
-      stamp: end  # as their Vosk node stamps it
+      # asr_vosk stamps a result 0.5 to 2 s after the words. Its partial results time them; without
+      # any, `delay` is assumed. It is also deaf while /robot_speaking is true, so remap that topic
+      # for it to an unused one, or nobody can say "stop" over the robot's voice.
+      stamp: endpoint
+      delay: 1.0
 
     gaze:
       type: tf
@@ -31,5 +35,8 @@
       type: tf
       frame: r_elbow_<body>
       through: r_wrist_<body>
-      reliability: 0.7  # an arm is tracked even while it points at nothing
-      answers: false  # for the same reason
+      # hri_body_detect marks its arm kinematics as incorrect, so this ray may hint but not decide.
+      # With a better skeleton, try a reliability of 0.7 and a kappa of 200.
+      reliability: 0.3
+      kappa: 30.0
+      answers: false  # an arm is tracked even while it points at nothing

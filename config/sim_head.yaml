@@ -13,7 +13,12 @@
     # A control of no declared kind might be a velocity, so it is zeroed while not valid. To hold it:
     # control: {pan: {kind: position}, tilt: {kind: position}}
 
-    # For a real head under ros2_control, name its joints, then call rps/enable:
+    # For a real head under ros2_control, name its joints, then call rps/enable. Its
+    # joint_trajectory_controller needs interpolate_from_desired_state: true and, if it has more
+    # joints than these, allow_partial_joints_goal: true.
     # trajectory:
     #   joints: ["head_pan_joint: pan", "head_tilt_joint: tilt"]
     #   topic: head_controller/joint_trajectory
+
+    # For a base under diff_drive_controller, which listens under its own name:
+    # twist: {axes: ["angular_z: pan"], topic: diff_drive_controller/cmd_vel}

@@ -1,4 +1,8 @@
 # yolo_ros, whisper_ros and a head pose estimator, on a robot that moves its camera.
+# Neither publishes these topics by default:
+#   ros2 launch yolo_bringup yolo.launch.py use_3d:=True
+#   ros2 launch whisper_bringup whisper.launch.py stream:=True silero_vad_params_file:=FILE
+# where FILE is a copy of its silero_vad.yaml with `enabled: true`.
 /**/intent:
   ros__parameters:
     format_version: 2

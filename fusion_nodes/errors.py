@@ -1,7 +1,12 @@
 """The one error that users are meant to see."""
 
+import sys
+import sysconfig
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
+
+_PACKAGES = {"sklearn": "scikit-learn", "yaml": "PyYAML", "torch": "torch onnx"}
 
 
 class BadInput(ValueError):
@@ -15,7 +20,12 @@ def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
 
 
 def how_to_get(error: ModuleNotFoundError) -> str:
-    """Some libraries are optional, and rosdep installs only what the intent node needs."""
+    """Some libraries are optional. The command suits this Python, and leaves its numpy alone."""
     module = str(error.name).partition(".")[0]
-    package = {"sklearn": "scikit-learn", "torch": "torch onnx"}.get(module, module)
-    return f"this needs {module}. Run: pip install {package}"
+    words = [sys.executable, "-m pip install", _PACKAGES.get(module, module)]
+    marker = Path(sysconfig.get_path("stdlib")) / "EXTERNALLY-MANAGED"
+    if sys.prefix == sys.base_prefix and marker.exists():  # as on Ubuntu 24.04
+        words.insert(2, "--user --break-system-packages")
+    if numpy := sys.modules.get("numpy"):  # ROS's messages were compiled against this one
+        words.append(f"numpy=={numpy.__version__}")
+    return f"this needs {module}. Run: {' '.join(words)}"

@@ -59,6 +59,10 @@ class SceneObject(NamedTuple):
 
 def check_scene(objects: Sequence[SceneObject]) -> None:
     _check_ids([each.id for each in objects])
+    check_objects(objects)
+
+
+def check_objects(objects: Sequence[SceneObject]) -> None:
     for name, labels, position, size, orientation in objects:
         if len(labels) > MAX_LABELS:
             at_most(MAX_LABELS, list(labels), f"labels on '{name}'")
@@ -108,7 +112,7 @@ class Speech:
     scores: Sequence[float] = ()
     duration: float = 0.0
     person: str = ""
-    estimated: bool = False  # the time was worked out from the message's arrival
+    estimated: bool = False  # the time was worked out from when the transcript came
     word_starts: Sequence[float] = ()  # s from `time`, for each word of the first transcript
     word_ends: Sequence[float] = ()
 

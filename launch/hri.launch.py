@@ -16,7 +16,7 @@ ARGUMENTS = {
     "rule": ("", "The fusion rule. Empty keeps the parameter file's."),
     "rps": ("false", "Add the RPS node. With sim:=true it turns the simulated head."),
     "identity": ("false", "Add the identity node. With sim:=true only the owner may command."),
-    "rqt": ("false", "Open rqt, with the intent plugin beside rqt_reconfigure."),
+    "rqt": ("false", "Open rqt, to watch the belief and tune the settings."),
     "params_file": ("", "A ROS parameter file. Empty uses the defaults."),
     "namespace": ("", "The namespace of every node and topic."),
     "use_sim_time": ("", "Whether to follow /clock. Empty keeps the parameter file's."),

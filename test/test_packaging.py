@@ -4,7 +4,11 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from helpers import ROOT
+
+from fusion_nodes.errors import BadInput, how_to_get
+from fusion_nodes.ros.executables import require_ros
 
 
 def test_a_wheel_gives_the_command_without_ros(tmp_path):
@@ -62,3 +66,17 @@ def test_a_missing_prerequisite_is_named(tmp_path):
     assert result.returncode == 1 and (
         "apt install python3" in result.stderr or "Install ROS 2" in result.stderr
     )
+
+
+def test_the_advice_to_install_works_where_pip_is_locked(tmp_path, monkeypatch):
+    (tmp_path / "EXTERNALLY-MANAGED").touch()
+    monkeypatch.setattr("sysconfig.get_path", lambda _: str(tmp_path))
+    monkeypatch.setattr(sys, "prefix", sys.base_prefix)
+    advice = how_to_get(ModuleNotFoundError(name="sklearn.base"))
+    assert "--user --break-system-packages scikit-learn numpy==" in advice
+
+
+def test_a_ros_without_what_jazzy_added_is_called_too_old(ros_context, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rclpy.event_handler", None)
+    with pytest.raises(BadInput, match="Jazzy or later"):
+        require_ros()

@@ -21,7 +21,7 @@ class BagBus(BusBase):
     def __init__(self, bag: Bag, namespace: str, tolerance: float) -> None:
         self._bag, self._namespace = bag, namespace.strip("/")
         self.types = Types()
-        self.undecodable: Counter[str] = Counter()
+        self._undecodable: Counter[str] = Counter()
         self._callbacks: dict[str, list[Callback]] = {}
         self._latched: dict[str, bytes] = {}
         self._now = 0.0
@@ -35,8 +35,16 @@ class BagBus(BusBase):
             except BadInput as error:
                 self._why_no_frames = str(error)
 
+    @property
+    def problems(self) -> list[str]:
+        lost = self._undecodable.items()
+        return [f"{count} messages on {topic} could not be decoded." for topic, count in lost]
+
     def resolve(self, topic: str) -> str:
-        return topic if topic.startswith("/") else f"/{self._namespace}/{topic}".replace("//", "/")
+        """A bag that a program wrote may name its topics with no slash."""
+        full = topic if topic.startswith("/") else f"/{self._namespace}/{topic}".replace("//", "/")
+        known = self._bag.connections
+        return full[1:] if full not in known and full[1:] in known else full
 
     def wants(self, connection: Any) -> bool:
         """Topics of people are read from the start, since their subscriptions come later."""
@@ -69,6 +77,8 @@ class BagBus(BusBase):
     ) -> Callable[[], None]:
         topic = self.resolve(topic)
         if connection := self._bag.connections.get(topic):
+            if (written := getattr(connection.ext, "serialization_format", "cdr")) != "cdr":
+                raise BadInput(f"{topic} is serialised as '{written}'. Only cdr can be read.")
             if connection.msgtype != full_name(type_name):
                 raise BadInput(
                     f"{topic} carries {connection.msgtype}, not {type_name}. Set the type to match."
@@ -90,7 +100,7 @@ class BagBus(BusBase):
         try:
             message = self.types.store.deserialize_cdr(raw, self._bag.connections[topic].msgtype)
         except (SerdeError, ValueError):
-            self.undecodable[topic] += 1
+            self._undecodable[topic] += 1
             return
         for callback in callbacks:
             callback(message, self._now)

@@ -96,11 +96,7 @@ def bag_streams(
         for name, each in tracks.items()
         if each.dropped
     ]
-    notes += (
-        [f"{path} is truncated or damaged, so only its readable part is used."]
-        if bag.damage
-        else []
-    )
+    notes += [f"{path}: {problem}" for problem in (*bag.problems, *bus.problems)]
 
     times = np.array(sorted({time for each in tracks.values() for time in each.samples}))
     columns = {}

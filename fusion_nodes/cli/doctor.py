@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from fusion_nodes.cli.common import progress, settings_from
 from fusion_nodes.errors import BadInput
+from fusion_nodes.files.parameter_file import read_sections
 from fusion_nodes.inputs.checkup import Checkup, single_topics
 from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.engine import Engine
@@ -13,6 +14,12 @@ from fusion_nodes.view.text import printable
 
 
 def run(options: Namespace) -> int:
+    sections = read_sections(options.params) if options.params else {}
+    rps = {
+        name: it for node in sections if node.endswith("rps") for name, it in sections[node].items()
+    }
+    if rps and not any(node.endswith(("intent", "*")) for node in sections):
+        options.params = None
     settings = settings_from(options)
     if options.bag:
         findings = _check_bag(options, settings)
@@ -22,7 +29,7 @@ def run(options: Namespace) -> int:
         require_ros()
         from fusion_nodes.ros.checkup import check_system
 
-        findings = check_system(settings, options.namespace, options.duration)
+        findings = check_system(settings, rps, options.namespace, options.duration)
     print(*map(printable, findings or ["No problem was found."]), sep="\n")
     return int(bool(findings))
 
@@ -35,15 +42,14 @@ def _check_bag(options: Namespace, settings: Settings) -> list[str]:
     with open_bag(options.bag) as bag:
         bus = BagBus(bag, options.namespace, settings.tf.tolerance)
         resolved = {name: bus.resolve(topic) for name, topic in single_topics(settings).items()}
-        checkup = Checkup(
-            settings, {topic: each.msgtype for topic, each in bag.connections.items()}, resolved
-        )
+        topics = {topic: each.msgtype for topic, each in bag.connections.items()}
+        checkup = Checkup(settings, topics, resolved, recorded=True)
         intake = Intake(Engine(checkup.settings), bus, checkup.on_event)
         for _ in replay(
             progress(bag.messages(bus.wants), bag.count(bus.wants), "messages"), bus, intake
         ):
             pass
     checkup.conclude(intake)
-    return checkup.findings + (
-        ["bag: it is truncated or damaged. Stop the recorder with Ctrl-C."] if bag.damage else []
-    )
+    losses = [f"bag: {problem}" for problem in (*bag.problems, *bus.problems)]
+    advice = "bag: Copy it again whole, or stop the recorder with Ctrl-C and wait for it."
+    return checkup.findings + losses + [advice] * bool(bag.problems)

@@ -6,7 +6,7 @@ from typing import Any
 from rosbags.serde import SerdeError
 
 from fusion_nodes.bags.migration import is_ours, migrated
-from fusion_nodes.bags.reader import open_bag
+from fusion_nodes.bags.reader import Bag, open_bag
 from fusion_nodes.bags.types import Types
 from fusion_nodes.bags.writer import new_bag
 from fusion_nodes.cli.common import progress
@@ -21,8 +21,8 @@ def run(options: Namespace) -> None:
         copies: dict[tuple[str, str], Any] = {}
         for each in bag.all_connections:
             if (each.topic, each.msgtype) not in copies:
-                copies[each.topic, each.msgtype] = _connection(writer, each, types)
-        total = bag.count(lambda _: True)
+                copies[each.topic, each.msgtype] = _connection(writer, each, bag, types)
+        total = max(bag.count(lambda _: True), bag.metadata.counts.total())
         try:
             for each, nanoseconds, raw in progress(migrated(bag, types), total, "messages"):
                 writer.write(copies[each.topic, each.msgtype], nanoseconds, raw)
@@ -38,12 +38,12 @@ def run(options: Namespace) -> None:
                 "Nothing was written. Mend it with 'ros2 bag reindex'."
             )
     print(f"Wrote {written} messages to {options.output}.")
-    if bag.damage:
-        print(f"The bag is truncated or damaged, and that is its readable part: {bag.damage}")
+    for problem in bag.problems:
+        print(f"bag: {problem}")
 
 
-def _connection(writer: Any, old: Any, types: Types) -> Any:
-    kept = {"offered_qos_profiles": old.ext.offered_qos_profiles}
+def _connection(writer: Any, old: Any, bag: Bag, types: Types) -> Any:
+    kept = {"offered_qos_profiles": bag.metadata.qos.get(old.topic) or old.ext.offered_qos_profiles}
     if is_ours(old):
         types.messages.type_of(old.msgtype)
         return writer.add_connection(old.topic, old.msgtype, typestore=types.store, **kept)

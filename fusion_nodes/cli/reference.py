@@ -7,6 +7,8 @@ from typing import Any
 from fusion_nodes.identity.settings import Biometric, IdentitySettings, ThemisTraining
 from fusion_nodes.inputs import INPUTS
 from fusion_nodes.intent.settings import GROUPS, Action, Settings
+from fusion_nodes.language.settings import Words
+from fusion_nodes.loading import build_settings
 from fusion_nodes.rps.settings import (
     Limits,
     RpsSettings,
@@ -15,8 +17,9 @@ from fusion_nodes.rps.settings import (
     Trajectory,
     Twist,
 )
-from fusion_nodes.settings.declare import Spec, specs_of
+from fusion_nodes.settings.declare import ADVANCED, FIRST, FITTED, Spec, specs_of
 from fusion_nodes.settings.nodes import Publishing
+from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.settings.sources import KINDS, POINTING, Source
 from fusion_nodes.sim.settings import SimSettings
 
@@ -28,16 +31,33 @@ Set these in a parameter file, with `ros2 param set`, or offline with `--set NAM
 marked * are read-only after start; the others take effect at once. A bad value is refused with the
 reason. The node reports a misspelt name in its log and on `/diagnostics`, and runs on; `fusion`
 stops. Write an empty list as `[""]`, because ROS cannot tell the type of `[]`.
+
+The intent node's settings are in three tiers, here and in rqt: those to tune first, those that
+`fusion fit` sets, and the advanced ones.
 """
 
 
 def parameter_page() -> str:
     general = _flat(Settings, {name: each for name, each in GROUPS.items() if name != "words"})
-    common = specs_of(Source)
+    common, parameters = specs_of(Source), Parameters({})
+    build_settings(parameters)
+    per_source = _flat(Settings, GROUPS) | {
+        f"<{kind}>.{name}": spec for kind in KINDS for name, spec in specs_of(KINDS[kind]).items()
+    }
     sections = [
-        _table("Intent node", general),
         _table(
-            "Every source",
+            "Tune these first",
+            _of_tier(parameters.specs, FIRST),
+            note="A source of your own has the same settings as these of its kind.",
+        ),
+        _table(
+            "Fitted",
+            _of_tier(per_source, FITTED),
+            note="Leave these to [`fusion fit`](fitting.md). Write a source's name for its kind.",
+        ),
+        _table("Advanced: intent node", _of_tier(general)),
+        _table(
+            "Advanced: every source",
             common,
             "<source>.",
             "`objects`, `speech`, `gaze` and `pointing` need no `type`. A topic defaults to "
@@ -46,16 +66,17 @@ def parameter_page() -> str:
             f"{_listed(POINTING)}.",
         ),
         *(
-            _table(f"{kind.capitalize()} sources", _without(specs_of(group), common), "<source>.")
+            _table(f"Advanced: {kind} sources", own, "<source>.")
             for kind, group in KINDS.items()
+            if (own := _of_tier(_without(specs_of(group), common)))
         ),
         *(
-            _table(each.name, extra, "<source>.")
+            _table(f"Advanced: {each.name}", extra, "<source>.")
             for each in INPUTS
             if (extra := _without(specs_of(each.group), specs_of(KINDS[each.group.kind])))
         ),
-        _table("Actions", specs_of(Action), "action.<name>."),
-        _table("Words", specs_of(GROUPS["words"]), "words.", GROUPS["words"].__doc__ or ""),
+        _table("Advanced: actions", specs_of(Action), "action.<name>."),
+        _table("Advanced: words", _of_tier(specs_of(Words)), "words.", Words.__doc__ or ""),
         _table(
             "Identity node",
             _flat(IdentitySettings, {"posterior": Publishing, "<modality>": Biometric}),
@@ -86,6 +107,10 @@ def _flat(top: type, groups: Mapping[str, type]) -> dict[str, Spec]:
         for prefix, group in groups.items()
         for name, spec in specs_of(group).items()
     }
+
+
+def _of_tier(specs: Mapping[str, Spec], tier: str = ADVANCED) -> dict[str, Spec]:
+    return {name: spec for name, spec in specs.items() if spec.tier == tier}
 
 
 def _without(specs: Mapping[str, Spec], common: Mapping[str, Spec]) -> dict[str, Spec]:

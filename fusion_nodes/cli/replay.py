@@ -101,21 +101,13 @@ def _report(
     bag: Bag, bus: BagBus, intake: Intake, absent: list[str], log: TrialLog | None
 ) -> list[str]:
     lines = [f"{name}: {each.health}" for name, each in intake.inputs.items() if each.place]
-    lines += [
-        f"{topic}: {count} messages could not be decoded."
-        for topic, count in bus.undecodable.items()
-    ]
     if absent:
         lines.append(
             f"The bag has no {', '.join(absent)}. It has {', '.join(sorted(bag.connections))}."
         )
     if log:
         lines.append(f"Wrote {log.written} trials, {log.labelled} with a target.")
-    if bag.damage:
-        lines.append(
-            f"The bag is truncated or damaged, so only its readable part was replayed: {bag.damage}"
-        )
-    return lines
+    return lines + [f"bag: {problem}" for problem in (*bag.problems, *bus.problems)]
 
 
 class _DecisionPrinter:

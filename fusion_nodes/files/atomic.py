@@ -5,10 +5,24 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.text import FilePath
+
+
+@contextmanager
+def scratch_folder(prefix: str = "fusion-", within: Path | None = None) -> Iterator[Path]:
+    """A folder that is deleted afterwards, even if this process is killed."""
+    with TemporaryDirectory(prefix=prefix, dir=within) as folder:
+        # Nothing in this process runs after SIGKILL, but a child sees its pipe close.
+        sweep = ["/bin/sh", "-c", 'read -r done || rm -rf -- "$0"', folder]
+        with Popen(sweep, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True) as it:
+            try:
+                yield Path(folder)
+            finally:
+                it.communicate(b"\n")
 
 
 @contextmanager
@@ -18,8 +32,8 @@ def atomically(path: FilePath) -> Iterator[Path]:
     if final.is_dir():
         raise BadInput(f"{path} is a folder that exists already. Choose another name.")
     try:
-        with TemporaryDirectory(prefix=f".{final.name}.partial-", dir=final.parent) as folder:
-            draft = Path(folder) / final.name
+        with scratch_folder(f".{final.name}.partial-", final.parent) as folder:
+            draft = folder / final.name
             yield draft
             for written in [draft, *draft.glob("*")]:
                 descriptor = os.open(written, os.O_RDONLY)
@@ -33,7 +47,7 @@ def atomically(path: FilePath) -> Iterator[Path]:
 
 
 def remove_drafts(path: Path) -> None:
-    """Deletes what a killed write left beside the file. Call it only while no write is running."""
+    """Deletes what a power cut left beside the file. Call it only while no write is running."""
     for each in path.parent.iterdir():
         if each.name.startswith(f".{path.name}.partial-"):
             shutil.rmtree(each)

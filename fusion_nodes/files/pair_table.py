@@ -28,12 +28,10 @@ def read_pairs(path: FilePath) -> Pairs:
     )
     probe, reference = (table.column(name) or 0 for name in ("probe", "reference"))
     columns = {
-        name.casefold(): at
-        for at, name in enumerate(table.header)
-        if name and at not in (probe, reference)
+        name.casefold(): at for at, name in table.numeric_columns() if at not in (probe, reference)
     }
     names, scores = [], []
-    for line, cells in table.rows():
+    for line, cells in table.rows:
         if not (cells[probe] and cells[reference]):
             raise BadInput(f"{path}:{line}: name both the probe and the reference.")
         # A non-breaking or doubled space must not turn a genuine pair into an impostor's.

@@ -10,10 +10,10 @@ from fusion_nodes.files.trial import LISTING_STEP, Trial
 
 def table_trials(path: FilePath) -> Iterator[Trial]:
     table = Table(path, _is_score_header, "a column <source>.<hypothesis> for each score")
-    rows = list(table.rows())
+    rows = table.rows
     target, group = table.column("target"), table.column("group")
     named = [
-        (at, *name.partition(".")[::2]) for at, name in enumerate(table.header) if _is_score(name)
+        (at, *name.partition(".")[::2]) for at, name in table.numeric_columns() if _is_score(name)
     ]
     # One spelling for each hypothesis, whatever the letter case: lower-case where any is.
     spellings = [name for _, _, name in named] + [

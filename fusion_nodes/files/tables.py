@@ -1,8 +1,10 @@
 """CSV tables, as spreadsheets save them."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from functools import cached_property
+from itertools import chain, islice
 from math import isfinite
 
 from fusion_nodes.errors import BadInput
@@ -10,6 +12,8 @@ from fusion_nodes.files.text import FilePath, read_lines
 
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 20
+# Loosely, so that a column of badly written numbers is refused and not passed over.
+_NUMBER = re.compile(r"[-+\u2212]?([\d.,' ]+(e[-+]?\d+)? ?%?|nan|inf)", re.IGNORECASE)
 
 
 class Table:
@@ -36,8 +40,21 @@ class Table:
     def column(self, name: str) -> int | None:
         return next((at for at, cell in enumerate(self.header) if cell.casefold() == name), None)
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
+    @cached_property
+    def rows(self) -> list[tuple[int, list[str]]]:
         """Line numbers and cells, without empty rows."""
+        return list(self._rows())
+
+    def numeric_columns(self) -> list[tuple[int, str]]:
+        """Each named column but those that hold only text, such as notes or file names."""
+        return [(at, name) for at, name in enumerate(self.header) if name and not self._is_text(at)]
+
+    def _is_text(self, column: int) -> bool:
+        filled = (cells[column] for _, cells in self.rows if cells[column])
+        first = next(filled, "0")
+        return not any(map(_NUMBER.fullmatch, chain([first], filled)))
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
         width = len(self.header)
         used = max(at for at, name in enumerate(self.header) if name) + 1
         for number, cells in self._parse(self._lines, self.header_line):

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.settings.declare import setting, type_named
+from fusion_nodes.settings.declare import FIRST, setting, type_named
 from fusion_nodes.settings.nodes import Publishing, check_names, executor_setting, version_setting
 from fusion_nodes.settings.parameters import Parameters
 
@@ -39,10 +39,10 @@ class IdentitySettings:
     calibration: str = setting("", "From `fusion identity calibrate`.", live=False)
     model: str = setting("", "From `fusion identity train`, in place of a calibration.", live=False)
     half_life: float = setting(
-        5.0, "Evidence halves in this time.", (0.1, 600), unit="s", live=False
+        5.0, "Evidence halves in this time.", (0.1, 600), unit="s", live=False, tier=FIRST
     )
     unknown_prior: float = setting(
-        0.5, "Prior probability of a stranger.", (0.001, 0.999), live=False
+        0.5, "Prior probability of a stranger.", (0.001, 0.999), live=False, tier=FIRST
     )
     allow_enrolment: bool = setting(
         False, "Whether anyone on the ROS network may enrol.", live=False

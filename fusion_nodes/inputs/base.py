@@ -13,7 +13,7 @@ from fusion_nodes.inputs.transform import IDENTITY, Transform
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.settings.sources import Source
 
-_WORD = 0.35  # s; an ordinary speaking rate
+WORD = 0.35  # s; an ordinary speaking rate
 
 
 class Hub(Protocol):
@@ -41,6 +41,7 @@ class Input:
     group: ClassVar[type[Source]]
     defaults: ClassVar[Mapping[str, Any]] = {}
     has_header: ClassVar[bool] = True
+    if_absent: ClassVar[str] = ""  # what its usual publisher needs before it says anything
 
     def __init__(self, source: str, hub: Hub) -> None:
         self.source, self.hub = source, hub
@@ -86,8 +87,8 @@ class Input:
             return now
         return stamp + settings.offset
 
-    def into_fusion_frame(self, frame: str, time: float) -> tuple[Transform, str]:
-        target = self.hub.frame(time)
+    def into_fusion_frame(self, frame: str, time: float, target: str = "") -> tuple[Transform, str]:
+        target = target or self.hub.frame(time)
         if not target or frame in (target, ""):
             return IDENTITY, target or frame
         try:
@@ -117,9 +118,9 @@ class Input:
         settings = self.settings
         speech = Speech(self.source, now, transcripts, scores, duration)
         if transcripts and not duration:
-            speech.duration = _WORD * len(transcripts[0].split())
+            speech.duration = WORD * len(transcripts[0].split())
         speech.time = self.time(header, now) if header else now + settings.offset
-        if settings.stamp == "arrival" or not (header and seconds(header.stamp)):
+        if settings.stamp in ("arrival", "endpoint") or not (header and seconds(header.stamp)):
             speech.time -= (delay or settings.delay) + speech.duration
             speech.estimated = True
         elif settings.stamp == "end":

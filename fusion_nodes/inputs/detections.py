@@ -1,11 +1,14 @@
 """What detectors share: tracking, and placing boxes in the image on a table."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import hypot, isfinite
 from typing import Any
 
+from fusion_nodes.errors import BadInput
 from fusion_nodes.events import Scene, SceneObject, Vector, at_most
 from fusion_nodes.inputs.base import Hub, Input
+from fusion_nodes.inputs.mending import mended
 from fusion_nodes.inputs.tracker import MAX_DETECTIONS, Sighting, Tracker
 from fusion_nodes.inputs.transform import Transform, xyz
 from fusion_nodes.settings.declare import setting
@@ -61,25 +64,41 @@ class DetectionsInput(Input):
     def clear(self) -> None:
         self._tracker.clear()
 
-    def read(self, message: Any, now: float) -> Scene:
+    def detections(self, message: Any) -> Any:
         at_most(MAX_DETECTIONS, message.detections, "detections")
+        return message.detections
+
+    def read(self, message: Any, now: float) -> Scene:
+        detections, complain = self.detections(message), partial(self.health.note, now=now)
         self._time = self.time(message.header, now)
         self._frame, self._transforms = self.hub.frame(self._time), {}
-        sightings = [self.sight(each, message.header.frame_id, now) for each in message.detections]
+        sightings, lost = [], []
+        for each in detections:
+            try:
+                sighting = self.sight(each, message.header.frame_id, now)
+            except BadInput as error:
+                lost.append(error)
+                continue
+            if thing := mended(sighting.thing, complain):
+                sightings.append(Sighting(thing, sighting.box))
+        if lost and not sightings:
+            raise lost[0]
+        if lost:
+            complain(f"A detection is left out. {lost[0]}")
         objects = self._tracker.update(
             sightings, self._time, self.settings.reach, self.settings.hold
         )
         return Scene(self.source, self._time, objects, self._frame)
 
     def in_space(
-        self, name: str, labels: dict[str, float], centre: Any, size: Any, frame: str
-    ) -> Sighting:
-        position = self._transform(frame).move(xyz(centre))
-        return Sighting(SceneObject(name, labels, position, sum(xyz(size)) / 3))
+        self, thing: SceneObject, centre: Vector | None, size: Any, frame: str
+    ) -> SceneObject:
+        if centre is None:
+            return thing
+        position = self._transform(frame).move(centre)
+        return SceneObject(thing.id, thing.labels, position, sum(xyz(size)) / 3 if size else 0.0)
 
-    def in_image(
-        self, name: str, labels: dict[str, float], box: Vector, frame: str, now: float
-    ) -> Sighting:
+    def in_image(self, thing: SceneObject, box: Vector, frame: str, now: float) -> SceneObject:
         """Placed where the line of sight through the box's centre meets the plane."""
         plane, camera = _plane(self.settings.plane), self._camera
         if plane and camera is None:
@@ -88,23 +107,23 @@ class DetectionsInput(Input):
                 now,
             )
         if not plane or camera is None:
-            return Sighting(SceneObject(name, labels), box)
+            return thing
         fx, _, cx, _, fy, cy = map(float, camera.k[:6])
         transform = self._transform(camera.header.frame_id or frame)
         sight = transform.turn(((box[0] - cx) / fx, (box[1] - cy) / fy, 1.0))
         slope = _dot(plane, sight)
         depth = (plane[3] - _dot(plane, transform.origin)) / slope if slope else -1.0
         if not depth > 0:  # at or above the horizon
-            return Sighting(SceneObject(name, labels), box)
+            return thing
         x, y, z = (
             start + depth * step for start, step in zip(transform.origin, sight, strict=True)
         )
-        return Sighting(SceneObject(name, labels, (x, y, z), box[2] / fx * depth), box)
+        return SceneObject(thing.id, thing.labels, (x, y, z), box[2] / fx * depth)
 
     def _transform(self, frame: str) -> Transform:
         if frame not in self._transforms:
-            self._transforms[frame], target = self.into_fusion_frame(frame, self._time)
-            self._frame = self._frame or target
+            found = self.into_fusion_frame(frame, self._time, self._frame)
+            self._transforms[frame], self._frame = found
         return self._transforms[frame]
 
     def _on_camera(self, message: Any, now: float) -> None:

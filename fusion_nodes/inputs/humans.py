@@ -9,6 +9,9 @@ from fusion_nodes.inputs.bus import Bus
 
 MAX_TRACKED = 32
 
+ANYONE = "anonymous_speaker"  # the one voice of a recogniser that does not tell speakers apart
+
+_ANONYMOUS = "anonymous_person_"  # the person manager makes one of each part that it cannot match
 _LISTS = {"person": "persons", "face": "faces", "body": "bodies", "voice": "voices"}
 _PLACEHOLDER = re.compile("<(person|face|body|voice)>")
 _ID = re.compile(r"[A-Za-z0-9_]{1,100}")
@@ -36,29 +39,45 @@ class Humans:
         self._links: dict[tuple[str, str], str] = {}  # (person, part) to the part's id
         self._following: dict[str, list[Callable[[], None]]] = {}
         self._watchers["person"].append(self._follow_people)
-        self._watchers["voice"].append(self._follow_voices)
+        self.watch("voice", self._follow_voices)
         for part, plural in _LISTS.items():
             callback = partial(self._on_tracked, part)
             bus.subscribe(f"/humans/{plural}/tracked", "hri_msgs/IdsList", callback, latched=True)
 
     def watch(self, part: str, on_change: Callable[[list[str]], None]) -> None:
+        """asr_vosk lists its voice once, unlatched, so a node that starts later must assume it."""
         self._watchers[part].append(on_change)
+        on_change(self._followed(part))
+
+    @property
+    def people(self) -> list[str]:
+        """Those who are tracked, without the ones who are just another's body or voice."""
+        return [each for each in self.tracked["person"] if not self._is_a_stray_part(each)]
 
     def owner(self, part: str, part_id: str) -> str:
         """The person. An unclaimed part stands for itself, unless it is the only one."""
         if part == "person":
             return part_id
-        owners = [
-            person
-            for person in self.tracked["person"]
-            if self._links.get((person, part)) == part_id
-        ]
+        claims = {person: self._links.get((person, part)) for person in self.people}
+        owners = [person for person, claimed in claims.items() if claimed == part_id]
         if len(owners) == 1:
             return owners[0]
-        alone = len(self.tracked[part]) == 1 and not any(
-            self._links.get((person, part)) for person in self.tracked["person"]
-        )
-        return "" if alone else f"{part}_{part_id}"
+        alone = len(self.tracked[part]) == 1 and not any(claims.values())
+        return "" if alone or part_id == ANYONE else f"{part}_{part_id}"
+
+    def _is_a_stray_part(self, person: str) -> bool:
+        if not person.startswith(_ANONYMOUS):
+            return False
+        face, body, voice = (self._links.get((person, part)) for part in ("face", "body", "voice"))
+        if face or (body and voice):
+            return False
+        if body:
+            return len(self.tracked["body"]) == 1 and bool(self.tracked["face"])
+        return voice == ANYONE or not voice or len(self.tracked["voice"]) == 1
+
+    def _followed(self, part: str) -> list[str]:
+        ids = self.tracked[part]
+        return [*ids, ANYONE] if part == "voice" and ANYONE not in ids else ids
 
     def _on_tracked(self, part: str, message: Any, now: float) -> None:
         if len(message.ids) > MAX_TRACKED:
@@ -74,7 +93,7 @@ class Humans:
                 self._speaks(self._speakers.pop(voice), False, now)
             self.tracked[part] = ids
             for on_change in self._watchers[part]:
-                on_change(ids)
+                on_change(self._followed(part))
 
     def _follow_people(self, people: list[str]) -> None:
         for gone in self._following.keys() - people:

@@ -84,7 +84,7 @@ class Intake:
             self._next_poll = now + _POLL
             for source in self._polled:
                 source.poll(now)
-            for person in self.humans.tracked["person"] if self.people_health else ():
+            for person in self.humans.people if self.people_health else ():
                 self.engine.notice(person, now)
         return self.engine.advance(now)
 

@@ -1,10 +1,14 @@
 """The messages of fusion_msgs."""
 
+from collections import Counter
+from functools import partial
+from math import hypot, nan
 from typing import Any
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import (
     MAX_LIVE_OBJECTS,
+    MAX_NAME,
     Quaternion,
     Ray,
     Scene,
@@ -14,6 +18,7 @@ from fusion_nodes.events import (
     at_most,
 )
 from fusion_nodes.inputs.base import Input
+from fusion_nodes.inputs.mending import mended
 from fusion_nodes.inputs.transform import IDENTITY, Transform, xyz
 from fusion_nodes.settings.sources import RaySource, SceneSource, ScoresSource, SpeechSource
 
@@ -36,7 +41,23 @@ class SceneInput(Input):
             )
             for each in message.objects
         ]
-        return Scene(self.source, time, objects, frame)
+        try:
+            return Scene(self.source, time, objects, frame)
+        except BadInput as error:
+            self.health.note(str(error), now)
+        sound = (mended(each, partial(self.health.note, now=now)) for each in objects)
+        return Scene(self.source, time, _with_distinct_ids(list(filter(None, sound))), frame)
+
+
+def _with_distinct_ids(objects: list[SceneObject]) -> list[SceneObject]:
+    """The engine follows things by place, so ours need not last from frame to frame."""
+    given = Counter(each.id for each in objects)
+    return [
+        each
+        if given[each.id] == 1 and 0 < len(each.id) <= MAX_NAME
+        else each._replace(id=f"{each.id[:100] or 'object'}#{at}")
+        for at, each in enumerate(objects, 1)
+    ]
 
 
 class SpeechInput(Input):
@@ -73,7 +94,8 @@ def _orientation(thing: Any, transform: Transform) -> Quaternion | None:
     turn = getattr(thing, "orientation", None)
     if turn is None or not (turn.x or turn.y or turn.z):
         return None
-    return transform.orient(Transform.of(thing.position, turn).rotation)
+    length = hypot(turn.x, turn.y, turn.z, turn.w)
+    return transform.orient((turn.x / length, turn.y / length, turn.z / length, turn.w / length))
 
 
 def _labels(thing: Any) -> dict[str, float]:
@@ -81,7 +103,5 @@ def _labels(thing: Any) -> dict[str, float]:
     if not scores:
         return dict.fromkeys(labels, 1.0)
     if len(labels) != len(scores):
-        raise BadInput(
-            f"'{thing.id}' has {len(labels)} labels and {len(scores)} scores. Give one each."
-        )
+        return dict.fromkeys(labels or [""], nan)  # which the scene's check refuses
     return dict(zip(labels, scores, strict=True))

@@ -1,13 +1,18 @@
 """The messages of common speech recognisers."""
 
 import re
+from collections import OrderedDict
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from fusion_nodes.events import Speech
-from fusion_nodes.inputs.base import Input
+from fusion_nodes.inputs.base import WORD, Hub, Input
+from fusion_nodes.inputs.humans import MAX_TRACKED
 from fusion_nodes.settings.sources import SpeechSource
 
 _NOISES = re.compile(r"\[[^][]*\]|\([^()]*\)")
+_PARTIAL_LAG = 0.2  # s from the end of a word to the partial result that holds it
+_LONGEST_PAUSE = 3.0  # s after a partial result; by then it was noise, and no final one will come
 
 
 class _Headerless(Input):
@@ -28,6 +33,10 @@ class CandidatesInput(_Headerless):
 
 class WhisperInput(_Headerless):
     name = "whisper_msgs/Transcription"
+    if_absent = (
+        "whisper_ros publishes it only when launched with stream:=True, and with `enabled: true` "
+        "in its silero_vad_params_file."
+    )
 
     def read(self, message: Any, now: float) -> Speech:
         delay = message.transcription_time
@@ -47,10 +56,37 @@ class StringInput(_Headerless):
 
 
 class LiveSpeechInput(Input):
+    """The final result comes up to 2 s after the words, so the partial ones time them."""
+
     name, group = "hri_msgs/LiveSpeech", SpeechSource
-    defaults: ClassVar = {"stamp": "end"}
+    defaults: ClassVar = {"stamp": "endpoint", "delay": 1.0}
+
+    def __init__(self, source: str, hub: Hub) -> None:
+        super().__init__(source, hub)
+        # For each voice's topic: when its words began and last grew, and how many they are.
+        self._heard: OrderedDict[object, tuple[float, float, int]] = OrderedDict()
+        self._voice: object = None
+
+    def clear(self) -> None:
+        self._heard.clear()
 
     def read(self, message: Any, now: float) -> Speech | None:
+        time = self.time(message.header, now) - _PARTIAL_LAG
+        start, end, count = self._heard.pop(self._voice, (time, time, 0))
+        count *= 0 <= time - end <= _LONGEST_PAUSE
         if not message.final:
+            if words := len(message.incremental.split()):
+                start = start if count else time - WORD * words
+                self._heard[self._voice] = start, end if words <= count else time, max(words, count)
+            if len(self._heard) > MAX_TRACKED:
+                self._heard.popitem(last=False)
             return None
-        return self.speech(message.header, now, [message.final], [message.confidence])
+        speech = self.speech(message.header, now, [message.final], [message.confidence])
+        if count and speech.estimated:
+            unheard = max(len(message.final.split()) - count, 0)
+            speech.time, speech.duration = start, min(end + WORD * unheard, time) - start
+        return speech
+
+    def _on_message(self, message: Any, now: float, owner: Callable[[], str] = str) -> None:
+        self._voice = owner  # one for each subscription
+        super()._on_message(message, now, owner)

@@ -60,7 +60,7 @@ def _confidence(plan: Plan, slot: Slot) -> float:
 
 def _commit(plan: Plan, deed: Deed, now: float) -> Decision:
     decision = Decision(
-        Kind.COMMIT, "confident", _reason(plan, deed), deed.action, confidence=deed.confidence
+        Kind.COMMIT, "confident", _reason(plan, deed, now), deed.action, confidence=deed.confidence
     )
     if deed.target:
         thing = deed.target.at(now) or deed.target.thing._replace(position=None)  # in the gripper
@@ -79,10 +79,10 @@ def _id_of(thing: SceneObject) -> str:
     return "" if thing.id in (SPOT, SPEAKER) else thing.id
 
 
-def _reason(plan: Plan, deed: Deed) -> str:
+def _reason(plan: Plan, deed: Deed, now: float) -> str:
     verdict, target = plan[Slot(deed.step, TARGET)], deed.target
     posterior, at = verdict.posterior, verdict.indices[0] if verdict.indices else 0
     cues = posterior.cues if posterior and target and target.key else ()
     if by := [cue.source for cue in cues if cue.source != QUESTION and cue.supports(at)]:
-        return f"{target and target.key} is shown by {' and '.join(by)}."
+        return f"{target and (target.at(now) or target.thing).id} is shown by {' and '.join(by)}."
     return f"{deed.action} was asked for."

@@ -15,7 +15,7 @@ from fusion_nodes.language.phrases import Table
 from fusion_nodes.language.readers import READERS, Reads, reader_of
 from fusion_nodes.language.settings import Words
 from fusion_nodes.rules import RULES
-from fusion_nodes.settings.declare import distinct, named_values, point, setting
+from fusion_nodes.settings.declare import FIRST, FITTED, distinct, named_values, point, setting
 from fusion_nodes.settings.model import Model
 from fusion_nodes.settings.nodes import Publishing, check_names, executor_setting, version_setting
 from fusion_nodes.settings.sources import (
@@ -46,13 +46,14 @@ class Action:
 
 @dataclass(frozen=True)
 class Commit:
-    threshold: float = setting(0.8, "The confidence needed to act.", (0.5, 1))
+    threshold: float = setting(0.8, "The confidence needed to act.", (0.5, 1), tier=FIRST)
     valid_for: float = setting(5.0, "How long a decision may be acted on.", (0.1, 60), unit="s")
     dwell: float = setting(
         0.0,
         "Commit with no request once rays rest on an object this long. 0 never does.",
         (0, 10),
         unit="s",
+        tier=FIRST,
     )
 
 
@@ -61,7 +62,9 @@ class Clarify:
     ratio: float = setting(
         0.1, "Candidates are at least this fraction as probable as the best.", (0, 1)
     )
-    timeout: float = setting(10.0, "An unanswered question lapses after this.", (0.1, 60), unit="s")
+    timeout: float = setting(
+        10.0, "An unanswered question lapses after this.", (0.1, 60), unit="s", tier=FIRST
+    )
     attempts: int = setting(2, "The most questions about one part of a request.", (1, 10))
 
 
@@ -72,6 +75,7 @@ class Requests:
         "How long a request waits for late cues, once its window is over and its words are in.",
         (0, 5),
         unit="s",
+        tier=FIRST,
     )
     memory: float = setting(
         60.0, "How long after a task 'it' and 'the other one' refer to it.", (0, 600), unit="s"
@@ -111,12 +115,12 @@ class Tf:
 
 @dataclass(frozen=True)
 class Settings:
-    rule: str = setting("bayes", "The fusion rule.", choices=RULES)
+    rule: str = setting("bayes", "The fusion rule.", choices=RULES, tier=FIRST)
     sources: tuple[str, ...] = setting(
         tuple(USUAL_KINDS), "The names of the inputs.", live=False, check=check_names
     )
     model: str = setting(
-        "", "The tables from `fusion fit`, relative to the parameter file.", live=False
+        "", "The tables from `fusion fit`, relative to the parameter file.", live=False, tier=FITTED
     )
     frame: str = setting("", "The frame of the fusion. Empty means the scene's own.", live=False)
     hypotheses: tuple[str, ...] = setting(
@@ -133,7 +137,7 @@ class Settings:
     )
     reader: str = setting("english", "What reads the words.", choices=READERS, live=False)
     synonyms: tuple[str, ...] = setting(
-        (), "Other words for labels, as 'cup: mug, beaker'.", check=named_values
+        (), "Other words for labels, as 'cup: mug, beaker'.", check=named_values, tier=FIRST
     )
     viewpoint: str = setting(
         "", "Where the speaker is if no ray says so, as '1.5 0 1.2'.", unit="m", check=point
@@ -149,9 +153,14 @@ class Settings:
         "ask",
         "Whose view a bare 'left' or 'closest' is from, where the two pick different things.",
         choices=("ask", "speaker", "robot"),
+        tier=FIRST,
     )
-    unknown_prior: float = setting(0.1, "Prior probability of 'none of these'.", (0.001, 0.9))
-    floor: float = setting(0.001, "Total mass that every cue leaves to all hypotheses.", (0, 0.5))
+    unknown_prior: float = setting(
+        0.1, "Prior probability of 'none of these'.", (0.001, 0.9), tier=FITTED
+    )
+    floor: float = setting(
+        0.001, "Total mass that every cue leaves to all hypotheses.", (0, 0.5), tier=FITTED
+    )
     actions: tuple[str, ...] = setting(
         ("bring", "pick_up", "point_at"),
         f"What the robot can be asked to do. Built in: {', '.join(ACTIONS)}.",

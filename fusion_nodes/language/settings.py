@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fusion_nodes.language.lexicon import lexicon
 from fusion_nodes.language.phrases import Phrases, Table
 from fusion_nodes.language.text import words_of
-from fusion_nodes.settings.declare import named_values, setting
+from fusion_nodes.settings.declare import FIRST, named_values, setting
 
 ADDRESS = ("robot",)
 STOP_WORDS = ("stop", "halt", "freeze", "abort")
@@ -20,9 +20,9 @@ def _besides(shipped: tuple[str, ...]) -> str:
 class Words:
     """These extend the English that is shipped, and win where they differ from it."""
 
-    address: tuple[str, ...] = setting((), f"Names for the robot, {_besides(ADDRESS)}")
+    address: tuple[str, ...] = setting((), f"Names for the robot, {_besides(ADDRESS)}", tier=FIRST)
     wake: tuple[str, ...] = setting(
-        (), "If any are listed, a request must hold one. Answers need not."
+        (), "If any are listed, a request must hold one. Answers need not.", tier=FIRST
     )
     stop: tuple[str, ...] = setting(
         (), f"Words that give a STOP decision at once, {_besides(STOP_WORDS)}", live=False

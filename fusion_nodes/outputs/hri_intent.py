@@ -7,6 +7,7 @@ from fusion_nodes.events import Vector
 from fusion_nodes.intent.results import Decision, Kind
 
 _USUAL_PRIORITY, _TOP_PRIORITY = 128, 255
+_SELECT = "select"  # a thing, with no action. RAW_USER_INPUT would mean that no intent was found
 _CONSTANTS = {
     "bring": "BRING_OBJECT",
     "pick_up": "GRAB_OBJECT",
@@ -22,9 +23,7 @@ def hri_intent(intent_type: Any, decision: Decision) -> Any:
     source = decision.person or intent_type.UNKNOWN_AGENT
     data = _roles(decision, source)
     return intent_type(
-        intent=getattr(intent_type, constant)
-        if constant
-        else decision.action or intent_type.RAW_USER_INPUT,
+        intent=getattr(intent_type, constant) if constant else decision.action or _SELECT,
         data=json.dumps(data | {"input": decision.transcript}),
         source=source,
         modality=intent_type.MODALITY_SPEECH

@@ -11,7 +11,8 @@ from fusion_nodes.threads import use_one_maths_thread
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _FIXES = {
     "rclpy": "ROS 2 is not available. Source its setup.bash, or use ./run exec in the repository.",
-    "fusion_msgs": (
+    "rclpy.event_handler": "This ROS 2 is too old. Jazzy or later is needed; Humble will not do.",
+    "fusion_msgs.msg._posterior": (
         "fusion_msgs is not built. colcon misses nested packages. In the workspace, run:\n"
         "  ln -s fusion_nodes/fusion_msgs src/fusion_msgs && colcon build\n"
         "  source install/setup.bash"
@@ -63,8 +64,8 @@ def _run(name: str) -> None:
 
 
 def require_ros() -> None:
-    for module in ("rclpy", "fusion_msgs.msg._posterior"):
+    for module in _FIXES:
         try:
             import_module(module)
         except ImportError:
-            raise BadInput(_FIXES[module.partition(".")[0]]) from None
+            raise BadInput(_FIXES[module]) from None

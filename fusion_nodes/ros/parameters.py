@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from itertools import pairwise
+from math import isclose
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -17,7 +18,7 @@ from rclpy.parameter import Parameter
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.parameter_file import PATHS, applies_to, read_sections
-from fusion_nodes.settings.declare import Spec
+from fusion_nodes.settings.declare import TIERS, Spec
 from fusion_nodes.settings.parameters import Parameters
 
 S = TypeVar("S")
@@ -39,15 +40,17 @@ class LiveSettings(Generic[S]):
         given |= {
             name: files[name] for name in PATHS if _ends_with(files.get(name), given.get(name))
         }
-        self._parameters = Parameters(given)
+        self.given, self._parameters = given, Parameters(given)
         self.current = build(self._parameters, None)
         self.complaints = [*map(self._parameters.complaint, self._parameters.unknown), *problems]
         for complaint in self.complaints:
             node.get_logger().error(complaint)
 
+        # rqt_reconfigure shows them in this order.
+        specs = sorted(self._parameters.specs.items(), key=lambda each: TIERS.index(each[1].tier))
         declared = [
             (name, _for_ros(self._parameters.values[name]), _descriptor(spec))
-            for name, spec in self._parameters.specs.items()
+            for name, spec in specs
         ]
         node.declare_parameters("", declared, ignore_override=True)
         node.add_pre_set_parameters_callback(self._convert)
@@ -57,6 +60,7 @@ class LiveSettings(Generic[S]):
     def _convert(self, changes: list[Parameter]) -> list[Parameter]:
         """Lets 0 stand for 0.0. Logs refusals too, since rqt goes on showing a refused value."""
         specs = self._parameters.specs
+        changes = [_off_the_slider(each, specs.get(each.name)) for each in changes]
         try:
             values = self._with(changes)[0].values
         except BadInput as error:
@@ -114,6 +118,17 @@ def _ends_with(whole: Any, end: Any) -> bool:
     return bool(whole and end) and str(whole).endswith(str(Path(str(end)).expanduser()))
 
 
+def _off_the_slider(change: Parameter, spec: Spec | None) -> Parameter:
+    """rqt's slider has 100 steps counted from zero, so its ends may lie just outside the range."""
+    if spec and spec.within and type(change.value) is type(spec.default) is float:
+        low, high = spec.within
+        steps = 100 / (high - low)
+        for end in () if low <= change.value <= high else spec.within:
+            if isclose(change.value, round(end * steps) / steps):
+                return Parameter(change.name, value=float(end))
+    return change
+
+
 def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
@@ -124,7 +139,8 @@ def _for_ros(value: Any) -> Any:
 
 
 def _descriptor(spec: Spec) -> ParameterDescriptor:
-    descriptor = ParameterDescriptor(description=spec.description, read_only=not spec.live)
+    description = f"({spec.tier}) {spec.description}"
+    descriptor = ParameterDescriptor(description=description, read_only=not spec.live)
     if spec.within:
         low, high = spec.within
         if isinstance(spec.default, int):

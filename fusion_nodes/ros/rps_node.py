@@ -1,6 +1,6 @@
 """RPS on ROS topics."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from time import sleep
 from typing import Any
@@ -12,6 +12,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.events import seconds
 from fusion_nodes.inputs.features import feature_type
 from fusion_nodes.inputs.health import Health
+from fusion_nodes.ros.actuators import Actuators
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
 from fusion_nodes.ros.loop import spin
@@ -40,13 +41,7 @@ class RpsNode(SteppedNode):
         self._latents = self.publisher("fusion_msgs/Features", "rps/latent", 10)
         self._residuals = self.publisher("std_msgs/Float32", "rps/residual", 10)
         self._masks = self.publisher("fusion_msgs/Scores", "rps/mask", 10)
-        twist_type = (
-            "geometry_msgs/TwistStamped" if settings.twist.stamped else "geometry_msgs/Twist"
-        )
-        self._twists = settings.twist_axes and self.publisher(twist_type, settings.twist.topic, 1)
-        self._trajectories = settings.joints and self.publisher(
-            "trajectory_msgs/JointTrajectory", settings.trajectory.topic, 1
-        )
+        self._actuators = Actuators(self, settings, "twist.stamped" in self.settings.given)
 
         bus, watched = NodeBus(self), {}
         for name, each in settings.inputs.items():
@@ -89,6 +84,7 @@ class RpsNode(SteppedNode):
     def step(self, now: float) -> float:
         engine = self._engine
         engine.settings = self.settings.current
+        self._actuators.follow_listeners(engine.settings)
         if tick := engine.advance(now):
             self._publish(tick, now)
         if engine.enabled != self._was_enabled:
@@ -163,7 +159,7 @@ class RpsNode(SteppedNode):
     def _publish(self, tick: Tick, now: float) -> None:
         header = MESSAGES.header(now)
         if tick.commands is not None:
-            self._command(tick.commands, header)
+            self._actuators.command(tick.commands, header, self._engine.settings)
         names, values = list(tick.controls), list(tick.controls.values())
         self._controls.publish(
             self._controls.msg_type(header=header, names=names, values=values, valid=tick.valid)
@@ -180,30 +176,6 @@ class RpsNode(SteppedNode):
         if tick.valid and self._residuals.get_subscription_count():
             self._residuals.publish(
                 self._residuals.msg_type(data=self._model.fixed_point.disagreement(tick.latent))
-            )
-
-    def _command(self, commands: Mapping[str, float], header: Any) -> None:
-        settings = self._engine.settings
-        if self._twists:
-            twist = message_type("geometry_msgs/Twist")()
-            for axis, control in settings.twist_axes.items():
-                part, _, letter = axis.partition("_")
-                setattr(getattr(twist, part), letter, commands[control])
-            self._twists.publish(
-                self._twists.msg_type(header=header, twist=twist)
-                if settings.twist.stamped
-                else twist
-            )
-        if self._trajectories:
-            point = message_type("trajectory_msgs/JointTrajectoryPoint")(
-                positions=[commands[control] for control in settings.joints.values()],
-                time_from_start=MESSAGES.time(
-                    settings.trajectory.lead, "builtin_interfaces/Duration"
-                ),
-            )
-            # The controller starts a trajectory with a zero stamp when it arrives.
-            self._trajectories.publish(
-                self._trajectories.msg_type(joint_names=list(settings.joints), points=[point])
             )
 
 

@@ -83,7 +83,7 @@ class _Chart(QWidget):
 
 
 class Panel(QWidget):
-    def __init__(self, model: ViewModel) -> None:
+    def __init__(self, model: ViewModel, tuner: QWidget) -> None:
         super().__init__()
         self.setObjectName("FusionPanel")
         self.setWindowTitle("Intent fusion")
@@ -96,7 +96,9 @@ class Panel(QWidget):
             label.setTextFormat(Qt.TextFormat.PlainText)  # transcripts are not markup
             label.setWordWrap(True)
         self._decision.setStyleSheet("font-weight: bold")
-        controls, layout = QHBoxLayout(), QVBoxLayout(self)
+        controls, layout, halves = QHBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
+        halves.addLayout(layout, 3)
+        halves.addWidget(tuner, 2)
         for widget in (QLabel("rule"), self.rule, self.save):
             controls.addWidget(widget)
         controls.addWidget(self.notice, 1)

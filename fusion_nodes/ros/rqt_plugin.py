@@ -1,8 +1,8 @@
-"""The rqt plugin: watches the intent node, sets its rule, and saves its parameters."""
+"""The rqt plugin: watches the intent node, tunes our nodes, and saves the parameters."""
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from python_qt_binding.QtCore import QTimer
@@ -15,6 +15,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.parameter_file import parameter_text
 from fusion_nodes.ros.rqt_panel import Panel
+from fusion_nodes.ros.rqt_tuner import Tuner
 from fusion_nodes.ros.runtime import message_type
 from fusion_nodes.view.model import ViewModel
 
@@ -31,8 +32,12 @@ class IntentPlugin(Plugin):
             node.create_subscription(message_type(kind), topic, partial(self._queue, callback), 10)
             for topic, kind, callback in model.subscriptions()
         ]
-        self._parameters = AsyncParameterClient(node, name)
-        self.panel = Panel(model)
+        self._client_of = cache(
+            lambda each: AsyncParameterClient(node, node.resolve_topic_name(each))
+        )
+        self._parameters, self._tuned = self._client_of("intent"), ""
+        self.tuner = Tuner(node, self._queue)
+        self.panel = Panel(model, self.tuner)
         self.panel.rule.textActivated.connect(self._set_rule)
         self.panel.save.clicked.connect(self._ask_where)
         context.add_widget(self.panel)
@@ -42,12 +47,13 @@ class IntentPlugin(Plugin):
 
     def shutdown_plugin(self) -> None:
         self._timer.stop()
+        self.tuner.forget()
         for each in self._subscriptions:
             self._node.destroy_subscription(each)
 
     def save_to(self, path: str) -> None:
-        def write(names: list[str], response: Any) -> None:
-            values = dict(zip(names, map(parameter_value_to_python, response.values), strict=True))
+        def write(parameters: list[Parameter]) -> None:
+            values = {each.name: each.value for each in parameters}
             try:
                 with atomically(path) as draft:
                     draft.write_text(parameter_text("intent", values, "Saved from rqt."), "utf-8")
@@ -55,23 +61,45 @@ class IntentPlugin(Plugin):
             except BadInput as error:
                 self.panel.notice.setText(str(error))
 
-        def fetch(response: Any) -> None:
-            names = list(response.result.names)
-            self._then(self._parameters.get_parameters(names), partial(write, names))
-
-        self._then(self._parameters.list_parameters(), fetch)
+        self._fetch(self._parameters, write)
 
     def _queue(self, callback: Callable[[Any], None], message: Any) -> None:
         self._inbox.append(partial(callback, message))
 
     def _then(self, future: Any, callback: Callable[[Any], None]) -> None:
-        self.panel.notice.setText("Waiting for the intent node...")
+        self.panel.notice.setText("Waiting for the node...")
         future.add_done_callback(lambda done: self._queue(callback, done.result()))
 
     def _refresh(self) -> None:
         while self._inbox:
             self._inbox.popleft()()
         self.panel.refresh()
+        chosen = self.tuner.chosen.currentText()
+        running = chosen if self._client_of(chosen).services_are_ready() else ""
+        if running != self._tuned:
+            self._tuned = running
+            self.tuner.forget()
+            if running:
+                self._fetch(self._client_of(running), partial(self._describe, running))
+
+    def _describe(self, node: str, values: list[Parameter]) -> None:
+        def show(response: Any) -> None:
+            self.panel.notice.clear()
+            name = self._node.resolve_topic_name(node)
+            self.tuner.show_parameters(name, values, response.descriptors)
+
+        self._then(self._client_of(node).describe_parameters([each.name for each in values]), show)
+
+    def _fetch(self, client: Any, callback: Callable[[list[Parameter]], None]) -> None:
+        def got(names: list[str], response: Any) -> None:
+            pairs = zip(names, map(parameter_value_to_python, response.values), strict=True)
+            callback([Parameter(name, value=value) for name, value in pairs])
+
+        def listed(response: Any) -> None:
+            names = list(response.result.names)
+            self._then(client.get_parameters(names), partial(got, names))
+
+        self._then(client.list_parameters(), listed)
 
     def _set_rule(self, rule: str) -> None:
         asked = self._parameters.set_parameters([Parameter("rule", value=rule)])

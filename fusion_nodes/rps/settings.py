@@ -7,7 +7,7 @@ from functools import cached_property
 from fusion_nodes.errors import BadInput
 from fusion_nodes.inputs.features import FEATURE_TYPES, feature_type
 from fusion_nodes.rps.card import Card
-from fusion_nodes.settings.declare import named_values, setting
+from fusion_nodes.settings.declare import FIRST, named_values, setting
 from fusion_nodes.settings.nodes import executor_setting, version_setting
 from fusion_nodes.settings.parameters import Parameters
 
@@ -38,12 +38,14 @@ class Limits:
         choices=("position", "velocity"),
         live=False,
     )
-    min: float = setting(0.0, "By default, the least in training.")
-    max: float = setting(0.0, "By default, the greatest in training.")
+    min: float = setting(0.0, "By default, the least in training.", tier=FIRST)
+    max: float = setting(0.0, "By default, the greatest in training.", tier=FIRST)
     max_rate: float = setting(
-        0.0, "The most change per second. By default, the quickest in training."
+        0.0, "The most change per second. By default, the quickest in training.", tier=FIRST
     )
-    smoothing: float = setting(0.0, "The time constant of a low-pass filter.", (0, 2), unit="s")
+    smoothing: float = setting(
+        0.0, "The time constant of a low-pass filter.", (0, 2), unit="s", tier=FIRST
+    )
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ class Twist:
     )
     topic: str = setting("cmd_vel", "Where velocities go once enabled.", live=False)
     stamped: bool = setting(
-        False, "Whether to send TwistStamped, as Jazzy's controllers want.", live=False
+        True,
+        "Whether to send TwistStamped and not Twist. Unless set, the listener's type decides.",
+        live=False,
     )
 
 

@@ -12,7 +12,7 @@ def read_streams(path: FilePath) -> tuple[Streams, list[tuple[int, int]]]:
     """With each row of the file as (recording, row), since sequences may be interleaved."""
     table = Table(path, _is_header, "the columns time and <modality>.<feature>")
     groups: dict[str, dict[str, int]] = {}
-    for at, name in enumerate(table.header):
+    for at, name in table.numeric_columns():
         modality, _, feature = name.casefold().partition(".")
         if feature:
             if not (modality.isidentifier() and modality.isascii()):
@@ -29,7 +29,7 @@ def read_streams(path: FilePath) -> tuple[Streams, list[tuple[int, int]]]:
     indices: dict[str, int] = {}
     owners: dict[str, str] = {}
     order = []
-    for line, cells in table.rows():
+    for line, cells in table.rows:
         name = "" if sequence is None else cells[sequence]
         rows = numbers.setdefault(name, [])
         row = [

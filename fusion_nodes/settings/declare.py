@@ -9,6 +9,9 @@ from fusion_nodes.errors import BadInput, did_you_mean
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
+# What people tune first, what `fusion fit` sets, and the rest.
+FIRST, FITTED, ADVANCED = TIERS = "first", "fitted", "advanced"
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -19,6 +22,7 @@ class Spec:
     choices: Collection[str] = ()
     live: bool = True
     check: Callable[[Any], object] | None = None  # raises ValueError with the reason
+    tier: str = ADVANCED
 
     @property
     def description(self) -> str:
@@ -40,6 +44,11 @@ class Spec:
         except ValueError as error:
             raise BadInput(f"{name} cannot be {given!r}: {error}.") from None
         return value
+
+
+def tier_in(description: str) -> str:
+    """A parameter's description starts with its tier, for tools that know nothing else of it."""
+    return next((each for each in TIERS if description.startswith(f"({each})")), ADVANCED)
 
 
 def setting(default: Any, text: str, within: tuple[float, float] | None = None, **more: Any) -> Any:

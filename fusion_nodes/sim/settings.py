@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fusion_nodes.settings.declare import setting
+from fusion_nodes.settings.declare import FIRST, setting
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,19 @@ class SimSettings:
         0, "Every so many requests, the person says 'no, the other one'. 0 never does.", (0, 100)
     )
     speech_delay: float = setting(
-        1.0, "From the end of an utterance to its transcript.", (0, 5), unit="s"
+        1.0, "From the end of an utterance to its transcript.", (0, 5), unit="s", tier=FIRST
     )
-    mishearing: float = setting(0.15, "How often the best transcript has the wrong noun.", (0, 1))
-    pointing_share: float = setting(0.4, "How often the person points while asking.", (0, 1))
+    mishearing: float = setting(
+        0.15, "How often the best transcript has the wrong noun.", (0, 1), tier=FIRST
+    )
+    pointing_share: float = setting(
+        0.4, "How often the person points while asking.", (0, 1), tier=FIRST
+    )
     gaze_noise: float = setting(
-        0.035, "Standard deviation of gaze, per axis.", (0, 0.5), unit="rad"
+        0.035, "Standard deviation of gaze, per axis.", (0, 0.5), unit="rad", tier=FIRST
     )
     pointing_noise: float = setting(
-        0.06, "Standard deviation of pointing, per axis.", (0, 0.5), unit="rad"
+        0.06, "Standard deviation of pointing, per axis.", (0, 0.5), unit="rad", tier=FIRST
     )
     blinks: float = setting(0.1, "How often gaze is lost for a second as pointing starts.", (0, 1))
     dropout: float = setting(0.02, "How often the detector misses an object in a frame.", (0, 1))

@@ -59,7 +59,9 @@ def test_the_doctor_and_the_monitor_on_a_running_system(robot):
 
 
 def test_the_rqt_plugin_sets_the_rule_and_saves_a_file_that_launches(robot, tmp_path):
-    pytest.importorskip("rqt_gui_py.plugin", reason="rqt is absent; source a ROS 2 that has it")
+    pytest.importorskip(
+        "rqt_reconfigure.param_api", reason="rqt is absent; source a ROS 2 that has it"
+    )
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from python_qt_binding.QtCore import QObject
     from python_qt_binding.QtWidgets import QApplication
@@ -76,6 +78,9 @@ def test_the_rqt_plugin_sets_the_rule_and_saves_a_file_that_launches(robot, tmp_
     robot.spin(1)
     plugin.panel.rule.textActivated.emit("quantum")
     robot.until(lambda: application.processEvents() or plugin.panel.rule.currentText() == "quantum")
+    robot.until(lambda: application.processEvents() or plugin.tuner.editors)
+    assert [plugin.tuner.tabText(at) for at in range(3)] == ["First", "Fitted", "Advanced"]
+    assert plugin.tuner.widget(0).widget().layout().rowCount() == 20
     plugin.save_to(str(path))
     robot.until(lambda: application.processEvents() or path.exists())
     plugin.shutdown_plugin()

@@ -9,7 +9,6 @@ import pytest
 from helpers import BOWL, RED_CUP, look, real_data, say, scene
 from wire import MESSAGES, Wire, make
 
-from fusion_nodes import BadInput
 from fusion_nodes.events import SceneObject, Speech
 from fusion_nodes.inputs.tracker import Sighting, Tracker
 
@@ -155,12 +154,9 @@ def test_boxes_in_the_image_are_tracked_by_their_pixels():
     ]
 
 
-def test_a_detectors_own_ids_are_kept_and_a_bad_frame_leaves_no_trace():
-    tracker = Tracker()
-    track(tracker, 0.0, seen("cup", 0.0, "7"))
-    with pytest.raises(BadInput, match="twice"):
-        track(tracker, 0.1, seen("cup", 1.0, "8"), seen("cup", 2.0, "8"))
-    assert track(tracker, 0.2) == {"7": 0.0}
+def test_a_detectors_own_ids_are_kept_beside_repeated_ones():
+    cups = seen("cup", 0.0, "7"), seen("cup", 1.0, "8"), seen("cup", 2.0, "8")
+    assert track(Tracker(), 0.0, *cups) == {"7": 0.0, "cup_1": 1.0, "cup_2": 2.0}
 
 
 def test_a_detector_that_never_repeats_itself_costs_no_more_as_time_goes_on():

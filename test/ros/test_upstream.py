@@ -281,3 +281,28 @@ def test_a_destination_in_a_ros4hri_intent(more, constant, roles):
     intent = hri_intent(kind, Decision(Kind.COMMIT, "", "", **fields))
     assert intent.intent == getattr(kind, constant)
     assert json.loads(intent.data).items() >= roles.items()
+
+
+def test_a_commit_with_no_action_is_an_intent_and_not_raw_input():
+    kind = pytest.importorskip("hri_actions_msgs.msg", reason="hri_actions_msgs is absent").Intent
+    intent = hri_intent(kind, Decision(Kind.COMMIT, "", "", target="cup"))
+    assert (intent.intent, json.loads(intent.data)["object"]) == ("select", "cup")
+
+
+def test_the_depthai_config(robot):
+    needs("vision_msgs")
+    robot.start(file=ROOT / "config" / "depthai.yaml")
+    boxes = [detection_3d(robot, label, (250, 220, 0)) for label in ("5", "15", "11")]
+    for box in boxes:
+        box.bbox.size = robot.messages.vector((40, 90, 0.01), "geometry_msgs/Vector3")
+        box.results[0].pose.pose.position = robot.messages.vector((0.3, 0.2, 1.0))
+
+    def tick(now):
+        header = robot.messages.header(now, "oak_rgb_camera_optical_frame")
+        message = robot.type("vision_msgs/Detection3DArray")(header=header, detections=boxes)
+        robot.publish("/oak/nn/spatial_detections", message)
+
+    keep_up(robot, tick, lambda: robot.posteriors[-1].ids == ["bottle_1"])
+    robot.send(say("give me the bottle", robot.connect("speech")))
+    keep_up(robot, tick, lambda: robot.decisions)
+    assert robot.decisions[0].target_pose.position == boxes[0].results[0].pose.pose.position
