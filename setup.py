@@ -36,13 +36,18 @@ setup(
         "matplotlib>=3.6",
         "onnxruntime>=1.17",
     ],
-    extras_require={"train": ["torch>=2.5", "onnx"], "test": ["pytest"]},
+    extras_require={
+        "train": ["torch>=2.5", "onnx"],
+        "speech": ["faster-whisper>=1.2.1,<2", "safetensors", "sounddevice"],
+        "test": ["pytest"],
+    },
     entry_points={
         "console_scripts": [
             "fusion = fusion_nodes.cli.main:command",
             "intent_node = fusion_nodes.ros.executables:intent_node",
             "identity_node = fusion_nodes.ros.executables:identity_node",
             "rps_node = fusion_nodes.ros.executables:rps_node",
+            "speech_node = fusion_nodes.ros.executables:speech_node",
             "sim_node = fusion_nodes.ros.executables:sim_node",
         ],
     },

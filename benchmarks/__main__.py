@@ -8,6 +8,7 @@ from fusion_nodes.threads import use_one_maths_thread
 
 NAMES = (
     "language",
+    "speech",
     "step",
     "simulation",
     "nodes",

@@ -23,8 +23,10 @@ _numbers = count()
 class Bench:
     """One node under test, in a namespace of its own."""
 
-    def __init__(self, role, arguments, output):
-        namespace = f"/bench_{os.getpid()}_{next(_numbers)}"
+    def __init__(self, role, arguments, output, beside=None):
+        namespace = (
+            beside.node.get_namespace() if beside else f"/bench_{os.getpid()}_{next(_numbers)}"
+        )
         self.node, self.executor, self.heard = (
             rclpy.create_node("bench", namespace=namespace),
             EventsExecutor(),
@@ -85,8 +87,10 @@ class Bench:
 
 
 @contextmanager
-def bench(role, *arguments, output=("intent/posterior", "fusion_msgs/Posterior", False)):
-    running = Bench(role, arguments, output)
+def bench(
+    role, *arguments, output=("intent/posterior", "fusion_msgs/Posterior", False), beside=None
+):
+    running = Bench(role, arguments, output, beside)
     try:
         yield running
     finally:

@@ -27,7 +27,7 @@
       topic: cues/speech
       scale: probability  # log for Vosk, cost for Kaldi, rank if the scores mean nothing
       gap: 0.6  # s; closer segments are one request
-      activity: ""  # a Bool topic that is true while anyone speaks; it makes decisions quicker
+      activity: cues/speech/activity  # true while anyone speaks; it makes decisions quicker
 
     gaze:
       type: fusion_msgs/Ray

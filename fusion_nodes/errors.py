@@ -7,6 +7,8 @@ from difflib import get_close_matches
 from pathlib import Path
 
 _PACKAGES = {"sklearn": "scikit-learn", "yaml": "PyYAML", "torch": "torch onnx"}
+_SPEECH = ("av", "ctranslate2", "faster_whisper", "huggingface_hub", "safetensors", "tokenizers")
+_PACKAGES |= dict.fromkeys(_SPEECH, "faster-whisper safetensors sounddevice")
 
 
 class BadInput(ValueError):

@@ -8,6 +8,7 @@ from fusion_nodes.errors import BadInput, did_you_mean
 from fusion_nodes.files.model_file import read_model
 from fusion_nodes.files.parameter_file import read_parameter_file
 from fusion_nodes.inputs import input_type
+from fusion_nodes.inputs.humans import part_in
 from fusion_nodes.intent.settings import GROUPS, STOP, Action, Settings
 from fusion_nodes.settings.declare import specs_of
 from fusion_nodes.settings.migration import migrated
@@ -74,6 +75,9 @@ def _source(parameters: Parameters, name: str, found_kind: str | None) -> Any:
             f"{name}.type is {named_type}, but the trials hold {found_kind} cues for it."
         )
     defaults = {"type": message_type.name, "topic": f"cues/{name}", **message_type.defaults}
+    if message_type.name == "fusion_msgs/Speech":  # where the speech node puts it
+        topic = parameters.given.get(f"{name}.topic", defaults["topic"])
+        defaults["activity"] = f"{topic}/activity" if topic and not part_in(str(topic)) else ""
     role = parameters.given.get(f"{name}.role", "pointing" if name == "pointing" else "")
     if str(role).casefold() == "pointing":
         defaults |= POINTING

@@ -4,6 +4,8 @@ import argparse
 from datetime import date
 from typing import Any
 
+from fusion_nodes.speech.settings import DEFAULT_MODEL
+
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="fusion", description="Fuses, fits, trains and checks.")
@@ -27,6 +29,16 @@ def make_parser() -> argparse.ArgumentParser:
     replay.add_argument(
         "--report", metavar="R.html", help="draw the cues and beliefs behind each decision"
     )
+
+    transcribe = commands.add_parser("transcribe", help="fill in the words of trials with audio")
+    transcribe.add_argument("trials", metavar="TRIALS")
+    transcribe.add_argument("-o", "--output", metavar="OUT", required=True)
+    transcribe.add_argument(
+        "--model", metavar="M", default=DEFAULT_MODEL, help="a name on the hub, or a folder"
+    )
+    transcribe.add_argument("--language", default="en", help="the spoken language's code")
+    transcribe.add_argument("--no-scene", action="store_true", help="do without the things' names")
+    _add_settings(transcribe)
 
     migrate = commands.add_parser("migrate", help="rewrite a bag of our older messages")
     migrate.add_argument("bag", metavar="BAG")

@@ -22,6 +22,7 @@ from fusion_nodes.settings.nodes import Publishing
 from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.settings.sources import KINDS, POINTING, Source
 from fusion_nodes.sim.settings import SimSettings
+from fusion_nodes.speech.settings import SpeechSettings
 
 _INTRODUCTION = """# Parameters
 
@@ -77,6 +78,7 @@ def parameter_page() -> str:
         ),
         _table("Advanced: actions", specs_of(Action), "action.<name>."),
         _table("Advanced: words", _of_tier(specs_of(Words)), "words.", Words.__doc__ or ""),
+        _table("Speech node", specs_of(SpeechSettings)),
         _table(
             "Identity node",
             _flat(IdentitySettings, {"posterior": Publishing, "<modality>": Biometric}),

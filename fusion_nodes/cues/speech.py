@@ -13,6 +13,8 @@ from fusion_nodes.events import Vector
 from fusion_nodes.language.matcher import Match
 from fusion_nodes.settings.sources import SpeechSource
 
+_GUESS = 0.6  # probability that a name which only resembles a label is about that thing
+
 
 class Heard(NamedTuple):
     """An n-best list, with what each entry says of one slot."""
@@ -31,7 +33,7 @@ class SpeechModel(CueModel[SpeechSource]):
         for weight, match in zip(heard.weights, heard.matches, strict=True):
             fit = match.plain if plain else match.weights
             if fit is not None:
-                named += weight * normalise(fit[:count] + TINY)
+                named += weight * (1.0 if match.is_sure else _GUESS) * normalise(fit[:count] + TINY)
             elif match.missing:
                 miss += weight
         return self.cue(heard.start, heard.end, named, miss, heard.texts[0])

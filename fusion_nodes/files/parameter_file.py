@@ -13,6 +13,7 @@ from fusion_nodes.files.text import FilePath, read_lines
 
 _KEY = "ros__parameters"
 PATHS = ("model", "calibration", "gallery")  # settings that are relative to their file
+_HUB_NAME = re.compile(r"[\w-]+/[\w.-]+(?<!\.json)(?<!\.onnx)(?<!\.gz)")  # "openai/whisper-base"
 
 
 def read_sections(path: FilePath) -> dict[str, dict[str, Any]]:
@@ -29,7 +30,7 @@ def read_sections(path: FilePath) -> dict[str, dict[str, Any]]:
     for values in sections.values():
         for name in PATHS:
             if values.get(name) and isinstance(values[name], str):
-                values[name] = _beside(path, values[name])
+                values[name] = _beside(path, name, values[name])
     return sections
 
 
@@ -61,7 +62,7 @@ def text_without(path: FilePath, node: str) -> str:
             if key.value == _KEY and isinstance(value, yaml.MappingNode):
                 for name, each in value.value:
                     if name.value in PATHS and each.value and isinstance(each.value, str):
-                        each.value = _beside(path, each.value)
+                        each.value = _beside(path, name.value, each.value)
             elif key.value.rpartition("/")[2] == node or not prune(value):
                 continue
             kept.append((key, value))
@@ -115,8 +116,10 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(list, _Dumper.represent_words)
 
 
-def _beside(path: FilePath, name: str) -> str:
-    return str(Path(path).parent.resolve() / Path(name).expanduser())
+def _beside(path: FilePath, key: str, name: str) -> str:
+    found = Path(path).parent.resolve() / Path(name).expanduser()
+    is_on_the_hub = key == "model" and _HUB_NAME.fullmatch(name) and not found.exists()
+    return name if is_on_the_hub else str(found)
 
 
 def _sections(tree: Any, pattern: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -47,6 +47,7 @@ _CUE_KEYS = (
     "scores",
     "word_starts",
     "word_ends",
+    "audio",
 )
 
 
@@ -56,7 +57,7 @@ def json_trials(path: FilePath) -> Iterator[Trial]:
         if line.strip():
             place = f"{path}:{number}"
             try:
-                yield _trial(json.loads(line), place)
+                yield trial_of(json.loads(line), place)
             except (ValueError, OverflowError, RecursionError) as error:
                 yield Trial(place, [], [], fault=_fault(error))
 
@@ -71,13 +72,16 @@ def _fault(error: Exception) -> str:
     return "it is nested too deeply to be a trial." if is_deep else str(error)
 
 
-def _trial(given: Any, place: str) -> Trial:
+def trial_of(given: Any, place: str, allow_audio: bool = False) -> Trial:
+    """With `allow_audio`, a cue that is yet to be transcribed is read as one with no words."""
     fields = _fields(given, _TRIAL_KEYS, "A trial")
     if "source" in fields and "cues" not in fields:
         fields = {"cues": [given]}
     if fields.get("version", VERSION) != VERSION:
         raise BadInput(f"This release reads version {VERSION}, not {fields['version']!r}. Upgrade.")
-    cues = [_cue(cue, index) for index, cue in enumerate(_list(fields.get("cues"), "cues"))]
+    cues = [
+        _cue(cue, index, allow_audio) for index, cue in enumerate(_list(fields.get("cues"), "cues"))
+    ]
     if "objects" in fields:
         objects = [_object(each) for each in _list(fields["objects"], "objects")]
     else:
@@ -111,12 +115,18 @@ def _object(given: Any) -> SceneObject:
     )
 
 
-def _cue(given: Any, index: int) -> Event:
+def _cue(given: Any, index: int, allow_audio: bool) -> Event:
     fields = _fields(given, _CUE_KEYS, "A cue")
     source = _name(fields.get("source"), "source").strip().casefold()
     person = _name(fields.get("person", ""), "person")
     time = _number(fields.get("time", index * LISTING_STEP), "time")
     try:
+        if "audio" in fields and not isinstance(fields["audio"], str):
+            raise BadInput("'audio' must be a path, as text in quotes.")
+        if "audio" in fields and "nbest" not in fields:
+            if not allow_audio:
+                raise BadInput("It has audio but no nbest. Run 'fusion transcribe' first.")
+            fields["nbest"] = []
         if ("direction" in fields) + ("nbest" in fields) + ("scores" in fields) != 1:
             raise BadInput("A cue needs exactly one of direction, nbest and scores.")
         if "direction" in fields:
@@ -216,7 +226,7 @@ def trial_line(trial: Trial) -> str:
         )
         for each in trial.objects
     ]
-    cues = [_cue_fields(cue) for cue in trial.cues]
+    cues = [cue_fields(cue) for cue in trial.cues]
     fields = _given(
         version=VERSION,
         group=trial.group,
@@ -230,7 +240,7 @@ def trial_line(trial: Trial) -> str:
     return json.dumps(fields | {"objects": objects, "cues": cues}) + "\n"
 
 
-def _cue_fields(cue: Event) -> dict[str, Any]:
+def cue_fields(cue: Event) -> dict[str, Any]:
     fields = _given(source=cue.source, person=cue.person, time=round(cue.time, 6))
     if isinstance(cue, Ray):
         return fields | {"origin": cue.origin, "direction": cue.direction}

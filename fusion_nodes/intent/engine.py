@@ -20,6 +20,7 @@ from fusion_nodes.events import (
 from fusion_nodes.intent import validation
 from fusion_nodes.intent.authority import Claim
 from fusion_nodes.intent.conversation import Conversations
+from fusion_nodes.intent.hints import Hints
 from fusion_nodes.intent.history import EPSILON, History
 from fusion_nodes.intent.life_cycle import LifeCycle
 from fusion_nodes.intent.people import People
@@ -191,6 +192,9 @@ class Engine:
     def frame(self, time: float) -> str:
         """The frame that cues must be in. Empty while any will do."""
         return validation.fusion_frame(self.settings, self._history, time)
+
+    def hints(self, now: float) -> Hints:
+        return Hints.of(things_in(self._history, self.settings, now, now))
 
     def situation(self, turn: Turn) -> Situation:
         return Situation(self.settings, self._history, turn, self._people.behind(turn), self.locate)

@@ -20,7 +20,7 @@ from fusion_nodes.intent.things import SPEAKER, Choice
 from fusion_nodes.intent.utterance import Alternative, Utterance
 from fusion_nodes.language.command import ACTIONS, Act, Description, Reference, Where
 from fusion_nodes.language.lexicon import lexicon
-from fusion_nodes.language.matcher import NOT_CLEAR, Match, Matcher
+from fusion_nodes.language.matcher import NOT_CLEAR, Match
 from fusion_nodes.language.names import Certainty, Names
 from fusion_nodes.language.steps import HANDLING
 from fusion_nodes.language.text import words_of
@@ -28,6 +28,7 @@ from fusion_nodes.language.text import words_of
 _TARGET_FIRST = 1.5  # how much more attention a destination needs, to take a thing from the target
 _OWN_BODY = 0.6  # m from the eyes
 _UNREAD = 0.05  # clarity under which a reading is no evidence, as of another language
+_MISREAD = 0.5  # clarity under which it may have missed the thing that was named
 _LETTING_GO = ("bring", "put", "release")
 _NEVER = Window(0.0, 0.0, inf, inf)
 _ITSELF = Match(np.ones(1), np.ones(1))
@@ -86,8 +87,11 @@ def _belief(
                 found = references.agreed(alternative.commands, matcher)
             else:
                 found = Match()
-            if found.plain is None and slot == Slot(0, TARGET) and _is_foreign(alternative.text):
-                found = _hinted(alternative.text, references, matcher) or found
+            if slot == Slot(0, TARGET) and (
+                hint := _hint(alternative, said, found, matcher.names, len(candidates.ids), is_open)
+            ):
+                hinted = references.match(hint, matcher)
+                found = found if hinted.plain is None else replace(hinted, doubt=NOT_CLEAR)
             matches[id(alternative)] = found
         return matches[id(alternative)]
 
@@ -114,11 +118,25 @@ def _is_foreign(text: str) -> bool:
     return 2 * sum(english) < len(english)
 
 
-def _hinted(text: str, references: References, matcher: Matcher) -> Match | None:
-    """A known word among others that were not read is a hint. It never justifies acting."""
-    word = matcher.names.first_label_in(text)
-    hint = references.match(Description(qualities=(word,)), matcher) if word else Match()
-    return None if hint.plain is None else replace(hint, doubt=NOT_CLEAR)
+def _hint(
+    heard: Alternative,
+    said: Description | None,
+    found: Match,
+    names: Names,
+    count: int,
+    is_an_answer: bool,
+) -> Description | None:
+    """A known name among words that were not read is a hint. It never justifies acting."""
+    if found.plain is None and _is_foreign(heard.text):
+        word = names.first_label_in(heard.text)
+        return Description(qualities=(word,)) if word else None
+    is_talk = heard.command.act is Act.TALK and not is_an_answer
+    if not (is_talk or heard.command.clarity < _MISREAD):
+        return None
+    name = names.first_name_in(heard.text, count)
+    # The reader may have dropped a part of it, as the "iced" of "roast single shot iced mocha".
+    is_cut = said and len(name) > 1 and said.name[-1:] == name[-1:] and not said.relations
+    return Description(name) if name and (found.plain is None or is_cut) else None
 
 
 def _in_the_background(belief: Belief) -> Mask:

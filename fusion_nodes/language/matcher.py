@@ -62,6 +62,13 @@ class Match:
     needs_ray: str = ""  # why they can justify it only together with a ray
     landmarks: frozenset[int] = frozenset()
 
+    @property
+    def is_sure(self) -> bool:
+        """Whether anything has the name, and not just one that is like it."""
+        if self.plain is None or self.certainty is None:
+            return True
+        return bool(self.certainty[self.plain.argmax()] == Certainty.SURE)
+
     def fitting(self, count: int) -> Mask:
         """Which of the first things the words describe."""
         return np.zeros(count, bool) if self.plain is None else self.plain[:count] >= FITS

@@ -122,6 +122,19 @@ class Names:
         """The first word that is a label's or a synonym."""
         return next((word for word in words_of(text) if word in self._own_words), "")
 
+    def first_name_in(self, text: str, among: int) -> tuple[str, ...]:
+        """The first noun of one of the first things that is there word for word, at its longest."""
+        english, first = lexicon(), self._alike.items()
+        nouns = {split(self.spoken(own[0])[1]) for _, own in first if own[0] < among}
+        words = words_of(text)
+        spans = (
+            (*words[start : end - 1], last)
+            for start in range(len(words))
+            for end in range(min(start + max(map(len, nouns), default=0), len(words)), start, -1)
+            for last in (words[end - 1], english.singular(words[end - 1]))
+        )
+        return next((each for each in spans if each in nouns and each != (_NAMELESS,)), ())
+
     @cached_property
     def _own_words(self) -> set[str]:
         labels = (label for appearance in self._alike for label in appearance.labels)

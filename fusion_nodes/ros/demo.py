@@ -1,11 +1,13 @@
 """Runs the simulator and the nodes as processes, and shows what passes between them."""
 
 import argparse
+import json
 import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from math import inf
 from time import monotonic
 
 from ament_index_python.packages import get_package_share_directory
@@ -16,6 +18,9 @@ from fusion_nodes.ros.viewer import watch
 from fusion_nodes.rules import RULES
 from fusion_nodes.sim import CONFIGS
 
+_SCENE = "A simulated person asks for things"
+_INVITATION = 'Ask for a thing on the simulated table, as in "give me the red cup"'
+
 
 def main(running: Callable[[], bool]) -> None:
     options = _options()
@@ -23,9 +28,11 @@ def main(running: Callable[[], bool]) -> None:
     # A namespace of its own keeps simulated decisions from a real robot on this machine.
     namespace = f"/demo_{os.getpid()}"
     shared = ["-r", f"__ns:={namespace}", "--log-level", "error"]
+    shared += ["--log-level", f"{namespace[1:]}.speech:=info"]  # about its model and microphone
     own = {
         "intent": [f"rule:={options.rule}", "actions:=[bring,pick_up,point_at,put]"],
         "sim": [f"seed:={options.seed}", "puts_every:=3", "corrects_every:=2"],
+        "speech": [f"file:={json.dumps(options.listen)}"] if options.listen else [],
     }
     for name in extras:
         shared += [
@@ -44,12 +51,13 @@ def main(running: Callable[[], bool]) -> None:
 
         model = watch(
             namespace,
-            f"A simulated person asks for things, under {namespace}. Ctrl-C ends it.",
+            f"{_INVITATION if options.speech else _SCENE}, under {namespace}. Ctrl-C ends it.",
             showing,
         )
         if any(node.poll() for node in nodes):
             raise BadInput("a node stopped early. Its error is above.")
-    print(f"\n{model.score}")
+    if not options.speech:
+        print(f"\n{model.score}")
 
 
 def _options() -> argparse.Namespace:
@@ -57,7 +65,7 @@ def _options() -> argparse.Namespace:
         prog="./run demo", description="A simulated person asks for things."
     )
     parser.add_argument(
-        "--duration", type=float, default=60.0, metavar="S", help="seconds (default 60)"
+        "--duration", type=float, metavar="S", help="seconds (60, or no end with a microphone)"
     )
     parser.add_argument("--seed", type=int, default=0, help="another seed tells another story")
     parser.add_argument(
@@ -65,9 +73,17 @@ def _options() -> argparse.Namespace:
     )
     parser.add_argument("--rps", action="store_true", help="the robot's head follows the person")
     parser.add_argument("--identity", action="store_true", help="only the owner may command")
+    parser.add_argument(
+        "--listen", nargs="?", const="", metavar="FILE", help="speak yourself, or play a sound file"
+    )
     options = parser.parse_args(
         [f"--{each[:-6]}" if each.endswith(":=true") else each for each in sys.argv[1:]]
     )
+    options.speech = options.listen is not None
+    if options.duration is None:
+        options.duration = inf if options.listen == "" else 60.0
+    if options.speech and options.identity:
+        parser.error("--listen has no simulated visitors, so leave out --identity")
     if not options.duration > 0:
         parser.error("--duration must be above 0")
     return options

@@ -16,6 +16,10 @@ from fusion_nodes.view.text import printable
 _PERIOD = 1.0  # s of wall time, so that reports come even while /clock does not
 _SILENCE = 3.0  # s without a message before a source counts as silent
 _LOG_PAUSE = 5.0  # s between warnings about one source
+_ADVICE = (
+    "Fusing whatever arrives. "
+    "Set <source>.topic to use other topics, or launch with sim:=true to try it out."
+)
 
 
 class Watched(NamedTuple):
@@ -37,8 +41,10 @@ class Diagnostics:
         inputs: Mapping[str, Watched],
         complaints: Sequence[str],
         extras: Extras,
+        advice: str = _ADVICE,
     ) -> None:
-        self._shed = shed
+        """`advice` is for when a source has been silent from the start."""
+        self._shed, self._advice = shed, advice
         self._node, self._extras, self._complaints = node, extras, complaints
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._name = node.get_fully_qualified_name().lstrip("/")
@@ -81,10 +87,7 @@ class Diagnostics:
         if not now:
             self._node.get_logger().warning("use_sim_time is set, but nothing publishes /clock.")
         if silent:
-            self._node.get_logger().warning(
-                f"Silent so far: {', '.join(silent)}. Fusing whatever arrives. "
-                "Set <source>.topic to use other topics, or launch with sim:=true to try it out."
-            )
+            self._node.get_logger().warning(f"Silent so far: {', '.join(silent)}. {self._advice}")
 
     def _is_absent(self, name: str, now: float) -> bool:
         source = self._inputs[name]
@@ -116,7 +119,7 @@ class Diagnostics:
         source = self._inputs[name]
         found = (
             self._node.get_publishers_info_by_topic(self._places[name])
-            if _has_one_topic(source)
+            if source.type and _has_one_topic(source)
             else []
         )
         others = {each.topic_type.replace("/msg/", "/") for each in found} - {source.type}

@@ -32,6 +32,10 @@ def rps_node() -> None:
     _run("rps_node")
 
 
+def speech_node() -> None:
+    _run("speech_node")
+
+
 def sim_node() -> None:
     _run("sim_node")
 

@@ -22,7 +22,7 @@ from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
 from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.view.text import printable
 
-_MARKER_PERIOD = 0.1  # s
+_MARKER_PERIOD, _HINTS_PERIOD = 0.1, 0.25  # s
 
 
 def _build(parameters: Parameters, before: Settings | None) -> Settings:
@@ -41,7 +41,9 @@ class IntentNode(SteppedNode):
         self._decisions = self.publisher("fusion_msgs/Decision", "intent/decision")
         self._targets = self.publisher("geometry_msgs/PoseStamped", "intent/target")
         self._markers = self.publisher("visualization_msgs/MarkerArray", "intent/markers")
-        self._next_markers = -inf
+        self._hints = self.latched_publisher("std_msgs/String", "intent/hints")
+        self._hinted = ""
+        self._next_markers = self._next_hints = -inf
         topic = self._engine.settings.hri_intents
         self._intents = self.publisher("hri_actions_msgs/Intent", topic) if topic else None
         self.create_service(Trigger, "intent/request", self._on_request)
@@ -71,6 +73,8 @@ class IntentNode(SteppedNode):
         if decided or (results and not 0 < self._next_markers - now <= _MARKER_PERIOD):
             self._next_markers = now + _MARKER_PERIOD
             self._publish_markers([each for each in results if isinstance(each, Posterior)])
+        if not 0 < self._next_hints - now <= _HINTS_PERIOD:
+            self._publish_hints(now)
         self._diagnostics.step(now)
         return self._intake.due
 
@@ -114,6 +118,13 @@ class IntentNode(SteppedNode):
             self._intents.publish(hri_intent(self._intents.msg_type, decision))
         reason = printable(decision.reason)
         self.get_logger().info(f"Request {decision.request_id}: {decision.kind.name}. {reason}")
+
+    def _publish_hints(self, now: float) -> None:
+        self._next_hints = now + _HINTS_PERIOD
+        if self._hints.get_subscription_count():
+            before, self._hinted = self._hinted, self._engine.hints(now).to_json()
+            if self._hinted != before:
+                self._hints.publish(self._hints.msg_type(data=self._hinted))
 
     def _publish_markers(self, posteriors: list[Posterior]) -> None:
         if self._markers.get_subscription_count():

@@ -9,6 +9,7 @@ from typing import Any
 import rclpy
 from rclpy.exceptions import InvalidTopicNameException, ParameterException
 from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.qos_overriding_options import QoSOverridingOptions
 from rclpy.signals import SignalHandlerOptions
 
@@ -49,6 +50,12 @@ class SteppedNode(Node):
         overrides, kind = QoSOverridingOptions.with_default_policies(), message_type(type_name)
         with checking_topic(topic):
             return self.create_publisher(kind, topic, depth, qos_overriding_options=overrides)
+
+    def latched_publisher(self, type_name: str, topic: str) -> Any:
+        """For a state, which whoever starts later must learn too."""
+        qos = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        with checking_topic(topic):
+            return self.create_publisher(message_type(type_name), topic, qos)
 
     def step(self, now: float) -> float:
         """Does what is due, and gives the time at which it next must."""

@@ -96,7 +96,8 @@ class SpeechSource(CueSource):
     )
     activity: str = setting(
         "",
-        "A Bool topic that is true while anyone speaks. With it, silence ends a request's wait.",
+        "A Bool topic that is true while anyone speaks. With it, silence ends a request's wait. "
+        "For fusion_msgs/Speech it defaults to <topic>/activity.",
         live=False,
     )
     max_age: float = setting(

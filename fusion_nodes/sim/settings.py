@@ -8,6 +8,7 @@ from fusion_nodes.settings.declare import FIRST, setting
 @dataclass(frozen=True)
 class SimSettings:
     seed: int = setting(0, "The same seed gives the same run.", (0, 2**31 - 1), live=False)
+    person: bool = setting(True, "Whether there is a person, or only the table.", live=False)
     identity: bool = setting(
         False, "Whether the owner, a stranger and an impostor take turns.", live=False
     )

@@ -89,6 +89,16 @@ class Simulator:
         return self._start + self._ticks * _TICK
 
     def _tick(self, now: float) -> None:
+        if self.settings.person:
+            self._behave(now)
+        if self._ticks % 3 == 0:
+            if self._person:
+                self._match("face", self._visitor[1], now, now + 0.05)
+            self._send(
+                now + 0.05, Scene("objects", now, self._table.detect(self.settings.dropout), FRAME)
+            )
+
+    def _behave(self, now: float) -> None:
         if now >= self._next_turn:
             self._take_turn(now)
         if now >= self._looking[1]:
@@ -100,12 +110,6 @@ class Simulator:
         self.attention = aim or (EYES if seen == ROBOT else seen)
         if aim:
             self._send(now, self._ray("pointing", now, HAND, aim, self.settings.pointing_noise / 2))
-        if self._ticks % 3 == 0:
-            if self._person:
-                self._match("face", self._visitor[1], now, now + 0.05)
-            self._send(
-                now + 0.05, Scene("objects", now, self._table.detect(self.settings.dropout), FRAME)
-            )
 
     def _take_turn(self, now: float) -> None:
         story, start = self._story, now + 0.4

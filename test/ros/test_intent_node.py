@@ -92,7 +92,7 @@ def test_bad_messages_cost_only_themselves(robot):
     twice, uneven = (
         robot.messages.event(each) for each in (scene(now), say("give me the red cup", now))
     )
-    twice.objects[1].id, uneven.scores = twice.objects[0].id, [0.5, 0.5]
+    twice.objects[1].id, uneven.scores = twice.objects[0].id, [0.5, 0.5]  # the first is mended
     robot.publish("cues/objects", twice)
     robot.publish("cues/speech", uneven)
     robot.send(say("give me the bowl", now - 1))
@@ -100,7 +100,7 @@ def test_bad_messages_cost_only_themselves(robot):
     assert robot.decisions[0].target == "bowl"
     assert [robot.status(name)["drops"] for name in ("gaze", "objects", "speech")] == [
         "3",
-        "1",
+        "0",
         "1",
     ]
     assert "appears twice" in robot.log and {"rate", "age"} < robot.status("gaze").keys()

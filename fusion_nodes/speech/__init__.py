@@ -1,0 +1,1 @@
+"""From audio to scored transcripts. No other node imports this."""
