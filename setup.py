@@ -15,6 +15,7 @@ setup(
     package_data={
         "fusion_nodes": ["py.typed"],
         "fusion_nodes.bags": ["msg/*.msg"],
+        "fusion_nodes.body": ["*.xml"],
         "fusion_nodes.language": ["model/*"],
         "fusion_nodes.settings": ["*.json"],
         "fusion_nodes.training.language": ["grammar/*"],
@@ -39,6 +40,7 @@ setup(
     extras_require={
         "train": ["torch>=2.5", "onnx"],
         "speech": ["faster-whisper>=1.2.1,<2", "safetensors", "sounddevice"],
+        "robot": ["mujoco>=3.3.5"],
         "test": ["pytest"],
     },
     entry_points={
@@ -48,6 +50,7 @@ setup(
             "identity_node = fusion_nodes.ros.executables:identity_node",
             "rps_node = fusion_nodes.ros.executables:rps_node",
             "speech_node = fusion_nodes.ros.executables:speech_node",
+            "robot_node = fusion_nodes.ros.executables:robot_node",
             "sim_node = fusion_nodes.ros.executables:sim_node",
         ],
     },

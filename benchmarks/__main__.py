@@ -9,6 +9,7 @@ from fusion_nodes.threads import use_one_maths_thread
 NAMES = (
     "language",
     "speech",
+    "robot",
     "step",
     "simulation",
     "nodes",

@@ -28,7 +28,7 @@ class Bench:
             beside.node.get_namespace() if beside else f"/bench_{os.getpid()}_{next(_numbers)}"
         )
         self.node, self.executor, self.heard = (
-            rclpy.create_node("bench", namespace=namespace),
+            rclpy.create_node(f"bench_{role}", namespace=namespace),
             EventsExecutor(),
             [],
         )

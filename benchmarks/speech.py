@@ -120,8 +120,8 @@ def clips_of(sound):
 def delays(folder):
     requests = [f"{verb} the {noun}." for verb in ("Give me", "Pick up") for noun in NOUNS]
     sound, spans = track(1, *(part for text in requests for part in (text, 3)))
-    commits = [at for at, each in played(folder, sound)[0] if each.kind == each.COMMIT]
-    totals = np.array(commits) - [end for _, end in spans]
+    decided = played(folder, sound)[0]
+    totals = np.array([min(at - end for at, _ in decided if at > end) for _, end in spans])
     recogniser, clips, model = Recogniser(Whisper(DEFAULT_MODEL)), clips_of(sound), []
     for clip in clips:
         began = perf_counter()
@@ -130,7 +130,7 @@ def delays(folder):
     silence = (
         np.array([it.end for it in clips]) - [end for _, end in spans] + SpeechSettings.silence
     )
-    yield "from the end of a request to its COMMIT", totals
+    yield "from the end of a request to its decision", totals
     yield "the silence, until the voice model has heard enough of it", silence
     yield "the model, timed alone", model
     yield "the rest, which is our own", totals - silence - model

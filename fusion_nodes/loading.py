@@ -17,7 +17,7 @@ from fusion_nodes.settings.parameters import ROS_OWN, Parameters
 from fusion_nodes.settings.sources import KINDS, POINTING, USUAL_KINDS
 
 # A source from before these settings came may have the name of one. Its own are dotted.
-_SHAREABLE = {"robot", "sides", "places", "reader"}
+_SHAREABLE = {"robot", "sides", "places", "reader", "perform", "autostart"}
 _RESERVED = {*specs_of(Settings), *GROUPS, "action", *ROS_OWN} - _SHAREABLE
 
 

@@ -15,6 +15,7 @@ ARGUMENTS = {
     "sim": ("false", "Add a simulated tabletop and person."),
     "rule": ("", "The fusion rule. Empty keeps the parameter file's."),
     "speech": ("false", "Add the recogniser. With sim:=true you speak to the simulated table."),
+    "robot": ("false", "Add a simulated arm that does what is asked. It brings sim and rps."),
     "rps": ("false", "Add the RPS node. With sim:=true it turns the simulated head."),
     "identity": ("false", "Add the identity node. With sim:=true only the owner may command."),
     "rqt": ("false", "Open rqt, to watch the belief and tune the settings."),
@@ -27,6 +28,8 @@ ARGUMENTS = {
 def nodes(context):
     given = {name: LaunchConfiguration(name).perform(context) for name in ARGUMENTS}
     wanted = {name: IfCondition(given[name]).evaluate(context) for name in ("sim", *CONFIGS)}
+    if wanted["robot"]:
+        wanted |= {"sim": True, "rps": True}
     # What was trained on the simulation is used only with it, and never over the user's own.
     config = Path(get_package_share_directory("fusion_nodes")) / "config"
     shared = [

@@ -51,5 +51,5 @@ def test_links_lead_somewhere(page):
 def test_every_config_has_only_known_nodes():
     for path in (ROOT / "config").glob("*.yaml"):
         assert set(read_sections(path)) <= {
-            f"/**/{name}" for name in ("intent", "identity", "rps", "sim", "speech")
+            f"/**/{name}" for name in ("intent", "identity", "rps", "sim", "speech", "robot")
         }

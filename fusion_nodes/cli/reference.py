@@ -21,7 +21,7 @@ from fusion_nodes.settings.declare import ADVANCED, FIRST, FITTED, Spec, specs_o
 from fusion_nodes.settings.nodes import Publishing
 from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.settings.sources import KINDS, POINTING, Source
-from fusion_nodes.sim.settings import SimSettings
+from fusion_nodes.sim.settings import RobotSettings, SimSettings
 from fusion_nodes.speech.settings import SpeechSettings
 
 _INTRODUCTION = """# Parameters
@@ -99,6 +99,7 @@ def parameter_page() -> str:
         _table("fusion rps train", specs_of(RpsTraining)),
         _table("fusion identity train", specs_of(ThemisTraining)),
         _table("Simulator", specs_of(SimSettings)),
+        _table("Simulated robot", specs_of(RobotSettings)),
     ]
     return "\n".join([_INTRODUCTION, *sections])
 

@@ -8,7 +8,13 @@ from dataclasses import dataclass, field
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.settings.declare import FIRST, setting, type_named
-from fusion_nodes.settings.nodes import Publishing, check_names, executor_setting, version_setting
+from fusion_nodes.settings.nodes import (
+    Publishing,
+    autostart_setting,
+    check_names,
+    executor_setting,
+    version_setting,
+)
 from fusion_nodes.settings.parameters import Parameters
 
 BIOMETRIC_TYPES = ("fusion_msgs/Features", "fusion_msgs/Scores")
@@ -50,6 +56,7 @@ class IdentitySettings:
     simulated: bool = setting(
         False, "Whether the inputs are simulated, so that such a model may judge them.", live=False
     )
+    autostart: bool = autostart_setting()
     executor: str = executor_setting()
     format_version: int = version_setting()
 

@@ -168,6 +168,7 @@ def _progress(request: Request, outcome: Outcome, steps: int, now: float) -> Non
         request.started.discard(outcome.step)
     if outcome.status == Status.DONE:
         request.done = max(request.done, outcome.step + 1)
+    request.is_over = outcome.status in (Status.FAILED, Status.WRONG) or request.done == steps
     goes_on = request.done != steps if outcome.status == Status.DONE else outcome.step + 1 < steps
     request.counts_until = inf if request.started else now + OBJECTION_TIME * goes_on
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from math import inf
 
@@ -25,7 +26,7 @@ from fusion_nodes.intent.history import EPSILON, History
 from fusion_nodes.intent.life_cycle import LifeCycle
 from fusion_nodes.intent.people import People
 from fusion_nodes.intent.request import State
-from fusion_nodes.intent.results import Posterior, Result
+from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.intent.running import Running
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.situation import Locate, Situation, nowhere
@@ -161,6 +162,20 @@ class Engine:
         for turn in self.timeline.pending:
             self._life.take(turn, now)
         return self._life.outbox
+
+    def suspend(self, now: float) -> list[Result]:
+        """Stops any task, and lets nothing that has been said so far ask for anything."""
+        self.timeline.stopped, life = max(self.timeline.stopped, now), self._life
+        life.halt_all(("deactivated", "The robot was deactivated."), now)
+        results, life.outbox = life.outbox, []
+        return [each for each in results if isinstance(each, Decision) and each.kind != Kind.COMMIT]
+
+    def refreshed(self, decision: Decision, now: float) -> Decision:
+        """With its target's present pose, if that is in view."""
+        thing = things_in(self._history, self.settings, now, now).by_key.get(decision.target)
+        if thing and thing.position and decision.target_label in thing.labels:
+            return replace(decision, position=thing.position, orientation=thing.orientation)
+        return decision
 
     def inputs_ended(self, now: float) -> None:
         """A recording is over, so a detector's silence from now on is no fault."""

@@ -26,6 +26,7 @@ _WITHDRAWN = "withdrawn", "The request was taken back."
 _OVERTAKEN = "overtaken", "A newer request came."
 _OVERDUE = "overdue", "The request is too old to act on."
 _UNRESOLVED = "unresolved", "The answers did not settle what is meant."
+_BUSY = "busy", "I am still busy. Ask again when I have finished, or tell me to stop."
 _NOBODY = Standing()
 _GESTURE_LAG = 0.5  # s by which pointing outlasts its words
 
@@ -108,6 +109,8 @@ class LifeCycle:
         )
         if standing.refusal:
             results = _refused(results, standing.refusal)
+        elif self._is_busy(now) and not (slot and plan[slot].kind == Kind.REJECT):
+            results = _refused(results, _BUSY)
         elif slot and plan[slot].kind == Kind.CLARIFY and attempt > clarify.attempts:
             results = _refused(results, _UNRESOLVED)
         self._publish(request, results, now, standing, plan.transcript)
@@ -144,6 +147,11 @@ class LifeCycle:
         for request in self.conversations.requests(State.HEARD, State.ASKING):
             self.lapse(request, why, now)
 
+    def halt_all(self, why: Why, now: float) -> None:
+        self.lapse_all(why, now)
+        if any(each.counts_until > now for each in self.conversations.requests(State.COMMITTED)):
+            self._halt(None, Turn("", now, now), why, now, "")
+
     def carry_over(self, old: "LifeCycle", now: float, jumped: bool) -> None:
         """After a reset the robot may still be at work, so an objection must still stop it."""
         self.outbox = old.outbox
@@ -152,6 +160,11 @@ class LifeCycle:
                 request.turns = [Turn(request.person, now, now)]
                 request.counts_until = inf if request.started else now + OBJECTION_TIME
             self.conversations.add(request)
+
+    def _is_busy(self, now: float) -> bool:
+        """Queued, a request would be acted on long afterwards, in a scene that has changed."""
+        tasks = self.conversations.requests(State.COMMITTED) if self.settings().perform else ()
+        return any(each.plan and not each.is_over and each.counts_until > now for each in tasks)
 
     def _absorbs(self, request: Request, turn: Turn, now: float) -> bool:
         """A turn that has grown, and still asks for the same, needs no new decision."""

@@ -52,6 +52,7 @@ class Request:
     is_tracked: bool = False  # a tracker reported the asker, and so may give them a new id
     started: set[int] = field(default_factory=set)  # the COMMITs that the robot is at work on
     done: int = 0  # how many it has finished
+    is_over: bool = False  # the robot has done its last step, or has failed
 
     @property
     def is_open(self) -> bool:

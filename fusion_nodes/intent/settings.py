@@ -17,7 +17,13 @@ from fusion_nodes.language.settings import Words
 from fusion_nodes.rules import RULES
 from fusion_nodes.settings.declare import FIRST, FITTED, distinct, named_values, point, setting
 from fusion_nodes.settings.model import Model
-from fusion_nodes.settings.nodes import Publishing, check_names, executor_setting, version_setting
+from fusion_nodes.settings.nodes import (
+    Publishing,
+    autostart_setting,
+    check_names,
+    executor_setting,
+    version_setting,
+)
 from fusion_nodes.settings.sources import (
     USUAL_KINDS,
     RaySource,
@@ -178,6 +184,13 @@ class Settings:
     hri_intents: str = setting(
         "", "A topic, usually /intents, for decisions as hri_actions_msgs/Intent.", live=False
     )
+    perform: str = setting(
+        "", "A fusion_msgs/Perform action that each COMMIT is sent to. Empty for none.", live=False
+    )
+    perform_timeout: float = setting(
+        120.0, "A step that takes longer than this is cancelled.", (1, 3600), unit="s"
+    )
+    autostart: bool = autostart_setting()
     executor: str = executor_setting()
     format_version: int = version_setting()
 

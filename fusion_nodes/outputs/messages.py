@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fusion_nodes.arrays import entropy
-from fusion_nodes.events import Event, Quaternion, Ray, Scene, Speech, Vector
+from fusion_nodes.events import Event, Outcome, Quaternion, Ray, Scene, Speech, Vector
 from fusion_nodes.intent.results import Decision, Posterior
 
 _ORIGIN = (0.0, 0.0, 0.0)
@@ -95,6 +95,10 @@ class Messages:
             step=decision.step,
             steps=decision.steps,
         )
+
+    def outcome(self, outcome: Outcome) -> Any:
+        fields = outcome._asdict() | {"status": int(outcome.status)}
+        return self.type_of("fusion_msgs/Outcome")(**fields)
 
     def target(self, decision: Decision) -> Any:
         header, pose = (

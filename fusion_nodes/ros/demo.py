@@ -72,6 +72,7 @@ def _options() -> argparse.Namespace:
         "--rule", choices=[name for name in RULES if name != "povm"], default="bayes"
     )
     parser.add_argument("--rps", action="store_true", help="the robot's head follows the person")
+    parser.add_argument("--robot", action="store_true", help="a simulated arm does what is asked")
     parser.add_argument("--identity", action="store_true", help="only the owner may command")
     parser.add_argument(
         "--listen", nargs="?", const="", metavar="FILE", help="speak yourself, or play a sound file"
@@ -79,11 +80,14 @@ def _options() -> argparse.Namespace:
     options = parser.parse_args(
         [f"--{each[:-6]}" if each.endswith(":=true") else each for each in sys.argv[1:]]
     )
+    options.rps |= options.robot
     options.speech = options.listen is not None
     if options.duration is None:
         options.duration = inf if options.listen == "" else 60.0
-    if options.speech and options.identity:
-        parser.error("--listen has no simulated visitors, so leave out --identity")
+    if options.identity and (options.speech or options.robot):
+        parser.error(
+            "--identity has visitors of its own, so it goes with neither --listen nor --robot"
+        )
     if not options.duration > 0:
         parser.error("--duration must be above 0")
     return options

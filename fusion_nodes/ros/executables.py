@@ -36,6 +36,10 @@ def speech_node() -> None:
     _run("speech_node")
 
 
+def robot_node() -> None:
+    _run("robot_node")
+
+
 def sim_node() -> None:
     _run("sim_node")
 

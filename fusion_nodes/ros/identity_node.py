@@ -28,14 +28,15 @@ from fusion_nodes.outputs.identity import forensic_report, identity_posterior
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
 from fusion_nodes.ros.loop import spin
+from fusion_nodes.ros.managed import ManagedNode
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
+from fusion_nodes.ros.runtime import MESSAGES, ros
 from fusion_nodes.settings.declare import type_named
 
 _GALLERY_PERIOD = 0.25  # s between looks at the file
 
 
-class IdentityNode(SteppedNode):
+class IdentityNode(ManagedNode):
     def __init__(self) -> None:
         super().__init__("identity")
         self.settings = LiveSettings(self, lambda given, _: build_identity_settings(given))
@@ -69,12 +70,13 @@ class IdentityNode(SteppedNode):
             self, bus.shed, watched, self.settings.complaints, self._gallery_status
         )
 
-    def step(self, now: float) -> float:
+    def work(self, now: float) -> float:
         engine = self._engine
         engine.settings = self.settings.current
         if engine.settings.gallery and monotonic() >= self._gallery_due:
             self._follow_gallery()
-        for each in engine.advance(now):
+        results = engine.advance(now)
+        for each in results if self.is_active else ():
             self._posteriors.publish(identity_posterior(MESSAGES, each, engine.judge.name, now))
             if each.finding and self._reports.get_subscription_count():
                 self._reports.publish(

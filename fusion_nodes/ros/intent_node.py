@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
+from time import sleep
 from typing import Any
 
 from std_srvs.srv import Trigger
@@ -9,27 +10,31 @@ from std_srvs.srv import Trigger
 from fusion_nodes.errors import BadInput
 from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.engine import Engine
-from fusion_nodes.intent.results import Decision, Kind, Posterior
+from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.loading import build_settings
 from fusion_nodes.outputs.hri_intent import hri_intent
 from fusion_nodes.outputs.markers import markers
+from fusion_nodes.outputs.performer import Performer
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
 from fusion_nodes.ros.loop import spin
+from fusion_nodes.ros.managed import ManagedNode
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
+from fusion_nodes.ros.perform_client import PerformClient
+from fusion_nodes.ros.runtime import MESSAGES, ros
 from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.view.text import printable
 
 _MARKER_PERIOD, _HINTS_PERIOD = 0.1, 0.25  # s
+_LAST_WORDS = 0.1  # s for a cancellation to leave
 
 
 def _build(parameters: Parameters, before: Settings | None) -> Settings:
     return build_settings(parameters, model=before.fitted if before else None)
 
 
-class IntentNode(SteppedNode):
+class IntentNode(ManagedNode):
     def __init__(self) -> None:
         super().__init__("intent")
         self.settings = LiveSettings(self, _build)
@@ -46,6 +51,13 @@ class IntentNode(SteppedNode):
         self._next_markers = self._next_hints = -inf
         topic = self._engine.settings.hri_intents
         self._intents = self.publisher("hri_actions_msgs/Intent", topic) if topic else None
+        self._performer: Performer | None = None
+        if action := self._engine.settings.perform:
+            server = PerformClient(self, action)
+            self._performer = Performer(
+                server, lambda: self.settings.current, self._engine.refreshed
+            )
+            self._outcomes = self.publisher("fusion_msgs/Outcome", "intent/outcome")
         self.create_service(Trigger, "intent/request", self._on_request)
         self.create_service(Trigger, "intent/reset", self._on_reset)
         watched = {
@@ -61,14 +73,14 @@ class IntentNode(SteppedNode):
             self, bus.shed, watched, self.settings.complaints, self._more_statuses
         )
 
-    def step(self, now: float) -> float:
+    def work(self, now: float) -> float:
         self._engine.settings = self.settings.current
+        if not self.is_active:
+            self._engine.suspend(now)
         results = self._intake.advance(now)
-        for result in results:
-            if isinstance(result, Decision):
-                self._publish_decision(result)
-            else:
-                self._posteriors.publish(MESSAGES.posterior(result))
+        if not self.is_active:
+            results = []
+        self._publish(results, now)
         decided = any(isinstance(each, Decision) for each in results)
         if decided or (results and not 0 < self._next_markers - now <= _MARKER_PERIOD):
             self._next_markers = now + _MARKER_PERIOD
@@ -76,7 +88,31 @@ class IntentNode(SteppedNode):
         if not 0 < self._next_hints - now <= _HINTS_PERIOD:
             self._publish_hints(now)
         self._diagnostics.step(now)
-        return self._intake.due
+        return min(self._intake.due, self._performer.due) if self._performer else self._intake.due
+
+    def pause(self, now: float) -> None:
+        self._publish(self._engine.suspend(now), now)
+
+    def finish(self) -> None:
+        if self._performer and self._performer.is_at_work:
+            self.pause(self.now())
+            sleep(_LAST_WORDS)
+
+    def _publish(self, results: list[Result], now: float) -> None:
+        for result in results:
+            if isinstance(result, Posterior):
+                self._posteriors.publish(MESSAGES.posterior(result))
+                continue
+            if self._performer:
+                self._performer.take(result, now)
+            self._publish_decision(result)
+        # The engine hears these on the topic, as it would the robot's own, and so does a replay.
+        for outcome in self._performer.advance(now) if self._performer else ():
+            self._outcomes.publish(MESSAGES.outcome(outcome))
+            if outcome.reason:
+                self.get_logger().warning(
+                    f"Request {outcome.request_id}: {printable(outcome.reason)}"
+                )
 
     def quiet_for(self, now: float) -> float:
         if self.get_clock().ros_time_is_active:
@@ -96,6 +132,8 @@ class IntentNode(SteppedNode):
 
     def _on_request(self, _request: Any, response: Any) -> Any:
         try:
+            if not self.is_active:
+                raise BadInput("The node is not active. Activate it first.")
             response.message = f"Request {self._engine.trigger(self.now())} is open."
             response.success = True
         except BadInput as error:

@@ -18,6 +18,7 @@ def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "d
     # A full collection walks every module and the whole history, which can delay a stop by 0.1 s.
     gc.freeze()
     gc.set_threshold(*_COLLECT_EVERY)
+    node.start()
     if node.announces:
         node.get_logger().info("Ready.")
     try:

@@ -16,8 +16,9 @@ from fusion_nodes.ros.actuators import Actuators
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
 from fusion_nodes.ros.loop import spin
+from fusion_nodes.ros.managed import ManagedNode
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, message_type, ros
+from fusion_nodes.ros.runtime import MESSAGES, message_type, ros
 from fusion_nodes.rps.engine import RpsEngine, Tick
 from fusion_nodes.rps.model import RpsModel
 from fusion_nodes.rps.settings import RpsSettings, build_rps_settings
@@ -27,7 +28,7 @@ _MAX_SKEW = 1.0  # s between a sample's stamp and its arrival
 _LAST_WORDS = 0.1  # s for the final commands to leave
 
 
-class RpsNode(SteppedNode):
+class RpsNode(ManagedNode):
     def __init__(self) -> None:
         super().__init__("rps")
         self.settings = LiveSettings(self, self._build)
@@ -81,11 +82,11 @@ class RpsNode(SteppedNode):
             self._model = RpsModel(str(parameters.given["model"]))
         return build_rps_settings(parameters, self._model.card)
 
-    def step(self, now: float) -> float:
+    def work(self, now: float) -> float:
         engine = self._engine
         engine.settings = self.settings.current
         self._actuators.follow_listeners(engine.settings)
-        if tick := engine.advance(now):
+        if (tick := engine.advance(now)) and self.is_active:
             self._publish(tick, now)
         if engine.enabled != self._was_enabled:
             self._was_enabled = engine.enabled
@@ -97,8 +98,12 @@ class RpsNode(SteppedNode):
         self._diagnostics.step(now)
         return engine.due
 
+    def pause(self, now: float) -> None:
+        self._publish(self._engine.finish(now), now)
+
     def finish(self) -> None:
-        self._publish(self._engine.finish(self.now()), self.now())
+        if self.is_active:
+            self.pause(self.now())
         sleep(_LAST_WORDS)
 
     def _on_sample(self, name: str, health: Health, message: Any, now: float) -> None:
@@ -131,6 +136,8 @@ class RpsNode(SteppedNode):
 
     def _on_enable(self, request: Any, response: Any) -> Any:
         try:
+            if request.data and not self.is_active:
+                raise BadInput("The node is not active. Activate it first.")
             if request.data:
                 self._engine.enable(self.now())
                 if not self._engine.enabled:

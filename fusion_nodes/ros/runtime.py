@@ -57,6 +57,9 @@ class SteppedNode(Node):
         with checking_topic(topic):
             return self.create_publisher(message_type(type_name), topic, qos)
 
+    def start(self) -> None:
+        """Runs just before the first step."""
+
     def step(self, now: float) -> float:
         """Does what is due, and gives the time at which it next must."""
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """The recogniser on ROS topics."""
 
 from collections.abc import Callable
+from math import inf
 from time import monotonic
 from typing import Any
 
@@ -10,8 +11,9 @@ from fusion_nodes.ros.audio_topic import AudioTopic
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.diagnostics import Diagnostics, Watched
 from fusion_nodes.ros.loop import spin
+from fusion_nodes.ros.managed import ManagedNode
 from fusion_nodes.ros.parameters import LiveSettings
-from fusion_nodes.ros.runtime import MESSAGES, SteppedNode, ros
+from fusion_nodes.ros.runtime import MESSAGES, ros
 from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.speech.listener import Listener
 from fusion_nodes.speech.microphone import Microphone
@@ -30,7 +32,7 @@ def _build(parameters: Parameters, _before: SpeechSettings | None) -> SpeechSett
     return settings
 
 
-class SpeechNode(SteppedNode):
+class SpeechNode(ManagedNode):
     def __init__(self) -> None:
         super().__init__("speech")
         self.settings = LiveSettings(self, _build)
@@ -63,17 +65,21 @@ class SpeechNode(SteppedNode):
             self, bus.shed, watched, self.settings.complaints, self._hinted, "Nobody can be heard."
         )
 
-    def step(self, now: float) -> float:
-        due = self._source.step(now)
+    def work(self, now: float) -> float:
+        self._listener.is_deaf = not self.is_active
+        due = self._source.step(now) if self.is_active else inf
         for speech in self._listener.advance(now):
             self._speech.publish(MESSAGES.event(speech))
         self._announce(self._listener.is_speaking)
         self._diagnostics.step(now)
         return due
 
-    def finish(self) -> None:
+    def pause(self, now: float) -> None:
         self._announce(False)
         self._source.close()
+
+    def finish(self) -> None:
+        self.pause(self.now())
         self._listener.close()
 
     def _announce(self, is_speaking: bool) -> None:

@@ -120,8 +120,8 @@ class RpsEngine:
         return self._tick(present, now)
 
     def finish(self, now: float) -> Tick:
-        """The last outputs of a node that is stopping."""
-        self.disable("The node is stopping.")
+        """The last outputs of a node that is stopping, or is being deactivated."""
+        self.disable("The node was stopped.")
         self._forget()
         return self._tick(self._sampler.present(now), now)
 

@@ -8,7 +8,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.inputs.features import FEATURE_TYPES, feature_type
 from fusion_nodes.rps.card import Card
 from fusion_nodes.settings.declare import FIRST, named_values, setting
-from fusion_nodes.settings.nodes import executor_setting, version_setting
+from fusion_nodes.settings.nodes import autostart_setting, executor_setting, version_setting
 from fusion_nodes.settings.parameters import Parameters
 
 TWIST_AXES = tuple(f"{part}_{axis}" for part in ("linear", "angular") for axis in "xyz")
@@ -87,6 +87,7 @@ class RpsSettings:
         unit="s",
         live=False,
     )
+    autostart: bool = autostart_setting()
     executor: str = executor_setting()
     format_version: int = version_setting()
 

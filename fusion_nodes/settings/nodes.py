@@ -17,6 +17,11 @@ def executor_setting() -> Any:
     )
 
 
+def autostart_setting() -> Any:
+    text = "Whether the node activates itself. False leaves that to a lifecycle manager."
+    return setting(True, text, live=False)
+
+
 def version_setting() -> Any:
     text = "The version of the parameter file. Older ones are migrated as they load."
     return setting(VERSION, text, (1, VERSION), live=False)

@@ -32,11 +32,22 @@ class Errand(NamedTuple):
     points: list[Hold]
 
 
-def errand(table: Tabletop, start: float, random: Random) -> Errand:
-    """Words vary in length, and people pause while the arm swings. No word times are sent."""
-    target, other = random.sample(table.things, 2)
-    destination = other if random.random() < 0.7 else None
-    place = destination.position if destination else table.free_spot(random)
+def errand(
+    table: Tabletop,
+    start: float,
+    random: Random,
+    things: tuple[Thing, Thing | None] | None = None,
+    spot: Vector | None = None,
+) -> Errand:
+    """Words vary in length, and people pause while the arm swings. No word times are sent.
+
+    `things` are the target and the destination, which is None for a bare spot.
+    """
+    if things is None:
+        one, other = random.sample(table.things, 2)
+        things = one, other if random.random() < 0.7 else None
+    target, destination = things
+    place = destination.position if destination else spot or table.free_spot(random)
     first = random.choice(_TARGETS).format(noun=target.noun).split()
     second = random.choice(_AT_A_THING if destination else _AT_A_SPOT).split()
     lengths = [random.uniform(0.2, 0.45) for _ in first + second]

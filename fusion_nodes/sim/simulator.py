@@ -27,6 +27,8 @@ _GLANCES = 0.85  # how often the person looks at what they ask for
 
 
 def topic_of(event: Event) -> str:
+    if event.source == "arrange":
+        return "sim/arrange"
     return f"{'biometrics' if isinstance(event, Scores) else 'cues'}/{event.source}"
 
 
@@ -94,9 +96,11 @@ class Simulator:
         if self._ticks % 3 == 0:
             if self._person:
                 self._match("face", self._visitor[1], now, now + 0.05)
-            self._send(
-                now + 0.05, Scene("objects", now, self._table.detect(self.settings.dropout), FRAME)
-            )
+            self._detect(now)
+
+    def _detect(self, now: float) -> None:
+        objects = self._table.detect(self.settings.dropout)
+        self._send(now + 0.05, Scene("objects", now, objects, FRAME))
 
     def _behave(self, now: float) -> None:
         if now >= self._next_turn:
@@ -118,7 +122,9 @@ class Simulator:
         self._wanted = self._errand = self._instead = None
         self._turns += 1
         if self._is_due(self.settings.puts_every):
-            self._put(start + 0.6)
+            job = errand(self._table, start + 0.6, story)
+            text = self._put(job, start + 0.6)
+            self._tell(self._truth("put", job.target), text, start + 0.6)
             return
         if self.settings.identity:
             self._person, self._visitor = (
@@ -145,7 +151,7 @@ class Simulator:
                 wanted, self._instead = story.sample(cups, 2)
                 self._wanted = wanted
                 text = f"{opening} the {wanted.colour} cup"
-            truth = Decision(Kind.COMMIT, "truth", "Simulated.", action, wanted.id, wanted.position)
+            truth = self._truth(action, wanted)
             self._show(wanted, start, self._say(text, start))
         if self.settings.identity:
             truth.identity = self._visitor[0]
@@ -156,15 +162,18 @@ class Simulator:
     def _is_due(self, every: int) -> bool:
         return bool(every) and self._turns % every == 0 and not self.settings.identity
 
-    def _put(self, start: float) -> None:
-        job = self._errand = errand(self._table, start, self._story)
-        self._wanted, self._looks, self._blinks = job.target, job.looks, False
+    def _put(self, job: Errand, start: float) -> str:
+        self._errand, self._wanted, self._looks, self._blinks = job, job.target, job.looks, False
         self._points = [each._replace(place=self._aim(each.place)) for each in job.points]
         self._say(job.text, start, job.duration)
-        truth = Decision(Kind.COMMIT, "truth", "Simulated.", "put", job.target.id)
-        truth.destination = job.destination.id if job.destination else ""
-        truth.position, truth.destination_position = job.target.position, job.place
-        self._tell(truth, job.text, start)
+        return job.text
+
+    def _truth(self, action: str, wanted: Thing) -> Decision:
+        truth = Decision(Kind.COMMIT, "truth", "Simulated.", action, wanted.id, wanted.position)
+        if job := self._errand:
+            truth.destination = job.destination.id if job.destination else ""
+            truth.destination_position = job.place
+        return truth
 
     def _aim(self, place: Vector) -> Vector:
         return jittered(place, self.settings.pointing_noise * dist(HAND, place), self._story)

@@ -68,6 +68,7 @@ class Listener:
         wake: Callable[[], None],
     ) -> None:
         self.hints, self.health = Hints(), Health()
+        self.is_deaf = False
         self._recogniser, self._settings, self._wake = recogniser, settings, wake
         self._segmenter = Segmenter(settings)
         self._utterances = _Lane(self._recognise, _MOST_UTTERANCES)
@@ -78,13 +79,14 @@ class Listener:
 
     @property
     def is_speaking(self) -> bool:
-        return self._segmenter.is_speaking
+        return self._segmenter.is_speaking and not self.is_deaf
 
     def hear(self, samples: Samples, time: float) -> None:
         """`time` is that of the last sample."""
         self.health.arrive(time)
-        self._heard = time
-        self._queue(self._segmenter.add(samples, time))
+        if not self.is_deaf:
+            self._heard = time
+            self._queue(self._segmenter.add(samples, time))
 
     def lose(self, problem: str, now: float) -> None:
         """Some sound is missing."""
@@ -106,6 +108,8 @@ class Listener:
             self._stopped = -inf
         while self._done:
             clip, speech = self._done.popleft()
+            if self.is_deaf:
+                continue
             if isinstance(speech, Exception):
                 self.health.drop(f"An utterance was lost: {speech}", now)
             elif not self._holds_a_stop(speech.transcripts[0]):

@@ -55,6 +55,7 @@ class Microphone:
 
     def close(self) -> None:
         stream, self._stream, self._next_try = self._stream, None, monotonic() + _RETRY
+        self._blocks.clear()
         if stream is not None:
             stream.close(ignore_errors=True)
 

@@ -33,11 +33,12 @@ class Playback:
                 self._next = next(self._blocks)
                 self._time += len(self._next) / RATE
         except StopIteration:
-            self._time = inf
+            self._next, self._time = SILENCE, inf
         except BadInput as error:
             self._time = inf
             self._listener.lose(str(error), now)
         return self._time
 
     def close(self) -> None:
-        self._blocks.close()
+        """It goes on from here when it is next stepped."""
+        self._time = None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fusion_nodes.settings.declare import FIRST, setting
-from fusion_nodes.settings.nodes import executor_setting, version_setting
+from fusion_nodes.settings.nodes import autostart_setting, executor_setting, version_setting
 
 DEFAULT_MODEL = "openai/whisper-base"
 
@@ -49,5 +49,6 @@ class SpeechSettings:
     keep_audio: str = setting(
         "", "A folder to save each utterance in, as WAV. Empty saves nothing.", live=False
     )
+    autostart: bool = autostart_setting()
     executor: str = executor_setting()
     format_version: int = version_setting()

@@ -6,7 +6,7 @@ from pathlib import Path
 from time import time_ns
 
 import pytest
-from helpers import BOWL, ROOT, fusion_json, look, say, scene
+from helpers import BOWL, fusion_json, look, say, scene
 from rosbags.rosbag2 import Writer
 
 from fusion_nodes.bags.types import Types
@@ -140,26 +140,6 @@ def test_markers_and_reset(robot):
     assert robot.call(Trigger, "intent/reset").success
     robot.until(lambda: robot.decisions and not robot.posteriors[-1].ids)
     assert robot.decisions[-1].reason_code == "reset"
-
-
-def test_the_example_behaviour(robot):
-    robot.start("objects.max_age:=60")
-    robot.run(
-        sys.executable,
-        ROOT / "docs" / "examples" / "behaviour.py",
-        "--ros-args",
-        "-r",
-        f"__ns:={robot.namespace}",
-    )
-    robot.until(lambda: robot.node.count_subscribers("intent/decision") == 2)
-    for text, deed in (
-        ("the cup", "saying: Do you mean"),
-        ("the red one", "doing bring with red_cup"),
-        ("stop", "stopping"),
-    ):
-        now = robot.connect()
-        robot.send(scene(now), say(text, now, 0.2))
-        robot.until(lambda deed=deed: deed in robot.log)
 
 
 @pytest.mark.parametrize(
