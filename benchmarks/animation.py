@@ -82,8 +82,8 @@ def captioned(image, said, decision):
         words = "STOP" if decision.kind == decision.STOP else decision.reason
         words = f"COMMIT {deed_of(decision)} ({decision.confidence:.2f})" if is_commit else words
         pen.text((SIZE[0] - 12, 34), words, "#172" if is_commit else "#b21", font, "ra")
-    key = "Simulated. Blue: gaze. Pink: pointing. Green: belief."
-    pen.text((10, SIZE[1] - 8), key, "#334", font.font_variant(size=12), "ld")
+    key = "Simulated\nblue: gaze\npink: pointing\nviolet: belief"
+    pen.text((10, 10), key, "#334", font.font_variant(size=12))
     return image
 
 

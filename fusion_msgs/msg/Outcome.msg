@@ -1,4 +1,4 @@
-# How a committed step is going. The robot publishes it on intent/outcome.
+# How a committed step is going. It goes on intent/outcome, from the robot or as the result of Perform.
 
 uint8 STARTED=1  # From now on an objection counts until the task ends.
 uint8 DONE=2     # After the last step, the task has ended.

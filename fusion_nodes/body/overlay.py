@@ -10,7 +10,7 @@ from fusion_nodes.body.world import World
 from fusion_nodes.events import Vector
 
 _RAYS = {"gaze": (0.1, 0.65, 0.9, 0.9), "pointing": (0.85, 0.2, 0.7, 0.9)}
-_BELIEF = (0.2, 0.85, 0.35, 0.45)
+_BELIEF = (0.45, 0.25, 0.95, 0.8)
 _LONGEST, _TALLEST = 1.2, 0.3  # m
 
 
@@ -26,7 +26,7 @@ def draw(
     for thing in world.truth():
         if thing.position and (chance := belief.get(thing.id, 0.0)) > 0.02:
             foot = np.add(thing.position, (0, 0, 0.09))
-            _rod(scene, foot, np.add(foot, (0, 0, _TALLEST * chance)), 0.02, _BELIEF)
+            _rod(scene, foot, np.add(foot, (0, 0, _TALLEST * chance)), 0.012, _BELIEF)
 
 
 def _rod(scene: Any, start: Any, end: Any, radius: float, colour: tuple[float, ...]) -> None:

@@ -4,7 +4,7 @@
   <option timestep="0.004" integrator="implicitfast" cone="elliptic" impratio="10"/>
   <visual>
     <global offwidth="1280" offheight="960"/>
-    <headlight ambient=".45 .45 .45" diffuse=".45 .45 .45" specular="0 0 0"/>
+    <headlight ambient=".55 .55 .55" diffuse=".3 .3 .3" specular="0 0 0"/>
   </visual>
   <asset>
     <texture type="skybox" builtin="flat" rgb1=".95 .96 .97" rgb2=".95 .96 .97" width="8" height="8"/>
@@ -27,9 +27,9 @@
   </default>
 
   <worldbody>
-    <light pos="1 -1 3" dir="0 .3 -1" diffuse=".35 .35 .35" castshadow="false"/>
-    <geom name="floor" type="plane" size="6 6 .1" rgba=".86 .87 .89 1"/>
-    <geom name="table" type="box" pos=".78 0 .72" size=".46 .8 .02" rgba=".76 .66 .52 1"/>
+    <light directional="true" dir=".2 -.3 -1" diffuse=".35 .35 .35" castshadow="false"/>
+    <geom name="floor" type="plane" size="6 6 .1" rgba="0 0 0 0"/>
+    <geom name="table" type="box" pos=".78 0 .72" size=".46 .8 .02" rgba=".72 .74 .76 1"/>
     <geom class="seen" type="box" pos=".78 0 .35" size=".06 .5 .35" rgba=".6 .52 .42 1"/>
     <geom class="seen" type="cylinder" pos=".21 -.2 .4" size=".09 .4"/>
     <geom class="seen" type="cylinder" pos="-.04 0 .62" size=".03 .62"/>

@@ -62,3 +62,11 @@ def test_a_missing_parameter_file_is_an_error(robot):
         "ros2", "launch", "fusion_nodes", "hri.launch.py", "params_file:=absent.yaml"
     ).wait(30)
     assert "there is no file absent.yaml" in robot.log
+
+
+def test_the_simulated_robot(robot):
+    pytest.importorskip("mujoco", reason="the robot extra is absent")
+    outcomes = robot.listen("intent/outcome", "fusion_msgs/Outcome")
+    launch(robot, "robot:=true")
+    robot.until(lambda: any(each.status == each.DONE for each in outcomes), 60)
+    assert robot.decisions[0].action == "put"
