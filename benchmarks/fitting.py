@@ -7,7 +7,8 @@ import numpy as np
 
 from benchmarks.timing import table
 from fusion_nodes.files.trials import read_trials
-from fusion_nodes.intent.resolve import resolved
+from fusion_nodes.intent.profile import UNKNOWN
+from fusion_nodes.intent.resolve import Recording, resolved
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.learn.intent.fit import Fitter
 
@@ -29,6 +30,24 @@ def score(fitted, trials):
     return *np.mean(rows, axis=0)[:2], *np.sum(rows, axis=0)[2:].astype(int)
 
 
+def adapted(settings, trials, wrong=0.0):
+    """Accuracy and log loss, each trial being resolved before its label is seen.
+
+    That share of the labels that it learns from are of some other thing.
+    """
+    random, profiles, rows = np.random.default_rng(0), {}, []
+    for trial in trials:
+        profile = profiles.get(trial.group, UNKNOWN)
+        recording = Recording.of(trial, settings, profile)
+        posterior = recording.resolution().posterior
+        chance = dict(zip(posterior.ids, posterior.probabilities, strict=True)).get(trial.target, 0)
+        rows.append((posterior.best == trial.target, -np.log(max(chance, 1e-12))))
+        others = [each for each in posterior.ids if each != trial.target]
+        label = random.choice(others) if others and random.random() < wrong else trial.target
+        profiles[trial.group] = recording.taught(label, profile)
+    return "{:.3f} / {:.3f}".format(*np.mean(rows, axis=0))
+
+
 def row(name):
     train, test = (next((DATA / name).glob(f"{part}.*")) for part in ("train", "test"))
     start = perf_counter()
@@ -43,6 +62,8 @@ def row(name):
         rule,
         f"{accuracy:.3f}",
         f"{loss:.3f}",
+        adapted(fitted.settings, trials),
+        adapted(fitted.settings, trials, 0.2),
         povm,
         f"{wrong} of {commits} in {len(trials)}",
         f"{seconds:.0f}",
@@ -59,6 +80,8 @@ def main():
             "rule chosen",
             "accuracy",
             "log loss",
+            "adapting",
+            "with a fifth of the labels wrong",
             "POVM accuracy",
             "wrong commits at 5%",
             "fit (s)",

@@ -12,13 +12,13 @@ from benchmarks.timing import best_times, table
 from fusion_nodes.cli.main import main as fusion
 from fusion_nodes.files.pair_table import read_pairs
 from fusion_nodes.identity.calibration import Calibration
-from fusion_nodes.identity.embeddings import unit
+from fusion_nodes.identity.embeddings import read_embeddings, unit
 from fusion_nodes.identity.findings import finding_of
 from fusion_nodes.identity.gallery import Gallery, Record
-from fusion_nodes.identity.judges import Sample, ScoreJudge, ThemisJudge
-from fusion_nodes.identity.settings import ThemisTraining
+from fusion_nodes.identity.judges import Sample, ScoreJudge
+from fusion_nodes.identity.themis import read_themis
+from fusion_nodes.learn.identity.themis import fit_themis
 from fusion_nodes.learn.identity.verification import calibrate, cllr, equal_error_rate
-from fusion_nodes.sim.people import PAPER_SIZES
 from fusion_nodes.training.themis_network import ThemisNetwork
 
 
@@ -35,10 +35,10 @@ def subset_rows():
             )
 
 
-def speed_rows(model):
-    random, judge = np.random.default_rng(0), ThemisJudge(model)
-    network = ThemisNetwork(PAPER_SIZES, ThemisTraining()).eval()
-    steps = [[random.random((1, size), np.float32) for size in (384, 4, 4, 48)] for _ in range(200)]
+def speed_rows(model, taught):
+    random, judge = np.random.default_rng(0), read_themis(model)
+    network = ThemisNetwork(fit_themis(read_embeddings(taught), 0, lambda _: None)).eval()
+    steps = [[random.random((1, size), np.float32) for size in (384, 4)] for _ in range(200)]
     with torch.no_grad():
         eager, own = best_times(
             [lambda each: network(*map(torch.from_numpy, each)), lambda each: judge.step(*each)],
@@ -77,14 +77,15 @@ def main():
         table(["matchers", "equal error rate", "Cllr"], subset_rows())
         print()
     with TemporaryDirectory() as folder:
-        taught, unseen, model = (
-            str(Path(folder) / name) for name in ("taught.npz", "unseen.npz", "themis.onnx")
-        )
-        fusion(["identity", "generate", "embeddings", "-o", taught])
-        fusion(
-            ["identity", "generate", "embeddings", "-o", unseen, "--seed", "2", "--people", "500"]
-        )
-        fusion(["identity", "train", taught, "-o", model])
-        fusion(["identity", "eval", model, unseen])
-        print()
-        table(["", "theirs (µs)", "ours (µs)", "ratio"], speed_rows(model))
+        for spread in ("0.6", "1.5"):
+            taught, unseen, model = (
+                str(Path(folder) / f"{spread}{name}") for name in ("a.npz", "b.npz", "themis.onnx")
+            )
+            print(f"The spread of quality is {spread}.")
+            generate = ["identity", "generate", "embeddings", "--quality", spread, "-o"]
+            fusion([*generate, taught])
+            fusion([*generate, unseen, "--seed", "2", "--people", "500"])
+            fusion(["identity", "train", taught, "-o", model])
+            fusion(["identity", "eval", model, unseen])
+            print()
+        table(["", "theirs (µs)", "ours (µs)", "ratio"], speed_rows(model, taught))

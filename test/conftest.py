@@ -7,7 +7,9 @@ from fusion_nodes.cli.main import main
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 # A domain of their own keeps the tests' decisions from a robot on this machine.
-os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 50)
+_worker = os.environ.get("PYTEST_XDIST_WORKER", "")
+_number = os.getppid() + int(_worker[2:]) if _worker else os.getpid()
+os.environ["ROS_DOMAIN_ID"] = str(20 + _number % 50)
 
 pytest_plugins = ["ros_fixtures"]
 

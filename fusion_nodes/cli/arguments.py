@@ -15,6 +15,9 @@ def make_parser() -> argparse.ArgumentParser:
     resolve.add_argument("trials", metavar="TRIALS", help="trials (.jsonl) or a score table (.csv)")
     _add_settings(resolve)
     resolve.add_argument("--json", action="store_true", help="print one JSON line per trial")
+    resolve.add_argument(
+        "--adapt", action="store_true", help="after each trial, learn from its target for its group"
+    )
 
     replay = commands.add_parser("replay", help="fuse a recorded bag")
     replay.add_argument("bag", metavar="BAG", help="a bag's folder, or an .mcap or .db3 file")
@@ -85,6 +88,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     _add_rps(_group(commands, "rps", "turn sensor streams into controls"))
     _add_identity(_group(commands, "identity", "know who is asking"))
+    _add_profiles(_group(commands, "profiles", "what has been learnt of each person"))
     _add_language(_group(commands, "language", "rebuild what reads English"))
     return parser
 
@@ -93,6 +97,13 @@ def _group(commands: Any, name: str, text: str) -> Any:
     return commands.add_parser(name, help=text).add_subparsers(
         dest="action", required=True, metavar="ACTION"
     )
+
+
+def _add_profiles(actions: Any) -> None:
+    actions.add_parser("list", help="show them").add_argument("gallery", metavar="GALLERY")
+    delete = actions.add_parser("delete", help="forget one, who stays enrolled")
+    delete.add_argument("gallery", metavar="GALLERY")
+    delete.add_argument("name", metavar="NAME")
 
 
 def _add_language(actions: Any) -> None:
@@ -160,13 +171,15 @@ def _add_identity(actions: Any) -> None:
         "calibrate", "learn to fuse a pair table's scores, or an .npz's cosines", "PAIRS"
     )
     action("score", "print each pair's fused log-likelihood ratio, as CSV", "MODEL", "PAIRS")
-    train = action("train", "train Themis; run it again to resume", "EMBEDDINGS")
-    _add_set(train, "epochs=60")
+    train = action("train", "train Themis, and compare it with score fusion", "EMBEDDINGS")
     evaluate = action("eval", "measure Themis on other people", "MODEL", "EMBEDDINGS")
     evaluate.add_argument("--report", metavar="R.html", help="write a page with the DET plot")
     generate = action("generate", "write simulated people")
     generate.add_argument("what", choices=("embeddings", "pairs"))
     generate.add_argument("--people", type=int, default=2000)
+    generate.add_argument(
+        "--quality", type=float, default=0.6, help="the spread of the embeddings' log variances"
+    )
     for command in (calibrate, train, generate):
         command.add_argument("-o", "--output", metavar="FILE", required=True)
     for command in (train, generate):

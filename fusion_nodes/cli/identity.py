@@ -10,13 +10,12 @@ from random import Random
 
 import numpy as np
 
-from fusion_nodes.cli.common import declared, output_file, print_table, spreadsheet_text, stage
+from fusion_nodes.cli.common import output_file, print_table, spreadsheet_text, stage
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.pair_table import read_pairs
 from fusion_nodes.identity.calibration import read_calibration
 from fusion_nodes.identity.embeddings import read_embeddings
 from fusion_nodes.identity.gallery import Record, editing, read_gallery
-from fusion_nodes.identity.settings import ThemisTraining
 from fusion_nodes.sim import SIMULATED, people
 
 
@@ -113,13 +112,7 @@ def _score(options: Namespace) -> None:
             f"{options.pairs}: '{name}' was not calibrated. "
             f"The matchers are {', '.join(calibration.ranges)}."
         )
-    columns = dict(zip(pairs.matchers, pairs.scores.T, strict=True))
-    llrs = calibration.llr(
-        np.stack(
-            [columns.get(name, np.full(len(pairs.names), np.nan)) for name in calibration.ranges],
-            axis=1,
-        )
-    )
+    llrs = calibration.llr_of(dict(zip(pairs.matchers, pairs.scores.T, strict=True)))
     shown = {
         name: spreadsheet_text(name) for name in {name for pair in pairs.names for name in pair}
     }
@@ -132,29 +125,36 @@ def _score(options: Namespace) -> None:
 
 
 def _train(options: Namespace) -> None:
-    settings, checkpoint = declared(options, ThemisTraining), Path(f"{options.output}.checkpoint")
     with output_file(options.output, ".onnx") as draft:
         embeddings = read_embeddings(options.embeddings)
-        from fusion_nodes.training.themis import ThemisTrainer
+        from fusion_nodes.learn.identity.themis import fit_themis
+        from fusion_nodes.training.themis_network import ThemisNetwork
 
-        trainer = ThemisTrainer(embeddings, settings, options.seed)
-        draft.write_bytes(trainer.fit(stage, checkpoint))
-    checkpoint.unlink(missing_ok=True)
-    count = sum(each.numel() for each in trainer.network.parameters())
+        fit = fit_themis(embeddings, abs(options.seed), stage)
+        draft.write_bytes(ThemisNetwork(fit).onnx(embeddings))
+    print(f"Wrote {options.output}. On people held out in turn:\n")
+    errors = {"Themis": fit.errors, "calibrated score fusion": fit.baseline_errors}
+    rows = ([name, f"{rate:.2%}", f"{cost:.3f}"] for name, (rate, cost) in errors.items())
+    print_table(["method", "equal error rate", "Cllr"], rows)
     print(
-        f"Wrote {options.output}, with {count:,} parameters. "
-        "Try it on other people with 'fusion identity eval'."
+        "\nThemis is the worse choice for these people. Use 'fusion identity calibrate' instead."
+        if fit.errors > fit.baseline_errors
+        else "\nThemis is no worse here. Try it on other people with 'fusion identity eval'."
     )
 
 
 def _generate(options: Namespace) -> None:
     if not (2 <= options.people <= 100_000 and options.seed >= 0):
         raise BadInput("--people must be from 2 to 100,000, and --seed at least 0.")
+    if not 0 <= options.quality <= 5:
+        raise BadInput("--quality must be from 0 to 5.")
     if options.what == "embeddings":
         if Path(options.output).exists():  # galleries and real embeddings are .npz too
             raise BadInput(f"{options.output} exists. Choose another name.")
         with output_file(options.output, ".npz") as draft, draft.open("wb") as file:
-            np.savez(file, **people.embedding_arrays(options.people, 8, options.seed))
+            np.savez(
+                file, **people.embedding_arrays(options.people, 8, options.seed, options.quality)
+            )
         return
     random = Random(options.seed)
     with output_file(options.output, ".csv") as draft, draft.open("w", newline="") as text:

@@ -8,16 +8,17 @@ from fusion_nodes.arrays import Array, Mask
 from fusion_nodes.cli.common import output_file, print_table
 from fusion_nodes.errors import BadInput
 from fusion_nodes.identity.embeddings import read_embeddings
-from fusion_nodes.identity.judges import ThemisJudge
+from fusion_nodes.identity.themis import read_themis
 from fusion_nodes.intent.authority import Authorise
 from fusion_nodes.learn.identity.trials import IdentityTrials
 from fusion_nodes.learn.identity.verification import cllr, equal_error_rate, true_accepts_at
 
+_BASELINE = "calibrated score fusion"
 _HEADER = ("method", "equal error rate", "TAR at 1% FAR", "TAR at 0.1% FAR", "Cllr")
 
 
 def evaluate(options: Namespace) -> None:
-    judge, embeddings = ThemisJudge(options.model), read_embeddings(options.embeddings)
+    judge, embeddings = read_themis(options.model), read_embeddings(options.embeddings)
     for name, values in embeddings.values.items():
         judge.check(name, values.shape[1], embeddings.extractors[name])
     if embeddings.digest() == judge.trained_on:
@@ -27,10 +28,11 @@ def evaluate(options: Namespace) -> None:
     trials = IdentityTrials(embeddings)
     cosines, genuine = trials.cosines(), trials.genuine
     known = ~np.isnan(cosines)
-    curves = {
-        "Themis": (trials.llrs(judge), genuine),
-        "mean cosine": (np.nansum(cosines, axis=1) / np.maximum(known.sum(axis=1), 1), genuine),
-    }
+    curves = {"Themis": (trials.llrs(judge), genuine)}
+    if judge.baseline:
+        columns = dict(zip(embeddings.values, cosines.T, strict=True))
+        curves[_BASELINE] = judge.baseline.llr_of(columns), genuine
+    curves["mean cosine"] = np.nansum(cosines, axis=1) / np.maximum(known.sum(axis=1), 1), genuine
     for at, name in enumerate(embeddings.values):
         own = known[:, at]
         if genuine[own].any() and not genuine[own].all():
@@ -72,5 +74,5 @@ def _row(name: str, scores: Array, genuine: Mask) -> list[str]:
     return [
         name,
         *(f"{each:.2%}" for each in rates),
-        f"{cllr(scores, genuine):.3f}" if "Themis" in name else "",
+        f"{cllr(scores, genuine):.3f}" if "Themis" in name or name == _BASELINE else "",
     ]

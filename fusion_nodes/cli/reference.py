@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fusion_nodes.identity.settings import Biometric, IdentitySettings, ThemisTraining
+from fusion_nodes.identity.settings import Biometric, IdentitySettings
 from fusion_nodes.inputs import INPUTS
 from fusion_nodes.intent.settings import GROUPS, Action, Settings
 from fusion_nodes.language.settings import Words
@@ -97,7 +97,6 @@ def parameter_page() -> str:
             ),
         ),
         _table("fusion rps train", specs_of(RpsTraining)),
-        _table("fusion identity train", specs_of(ThemisTraining)),
         _table("Simulator", specs_of(SimSettings)),
         _table("Simulated robot", specs_of(RobotSettings)),
     ]

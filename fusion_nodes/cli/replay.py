@@ -105,6 +105,7 @@ def _report(
         lines.append(
             f"The bag has no {', '.join(absent)}. It has {', '.join(sorted(bag.connections))}."
         )
+    lines += [f"profile of {pupil}: {each}" for pupil, each in intake.engine.profiles.of.items()]
     if log:
         lines.append(f"Wrote {log.written} trials, {log.labelled} with a target.")
     return lines + [f"bag: {problem}" for problem in (*bag.problems, *bus.problems)]

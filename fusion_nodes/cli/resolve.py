@@ -3,11 +3,13 @@
 import json
 import sys
 from argparse import Namespace
+from math import log
 
 from fusion_nodes.cli.common import outcome_fields, progress, settings_from
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.trial import Trial
 from fusion_nodes.files.trials import read_trials, source_kinds
+from fusion_nodes.intent.profile import UNKNOWN, Profile
 from fusion_nodes.intent.resolve import Recording
 from fusion_nodes.intent.results import Decision, Kind, Posterior
 from fusion_nodes.view.text import deed_of, printable
@@ -18,9 +20,14 @@ def run(options: Namespace) -> int:
     trials = read_trials(options.trials, keep_faulty=True)
     settings = settings_from(options, source_kinds(trials))
     labelled = right = commits = wrong_commits = faults = 0
+    loss, profiles = 0.0, dict[str, Profile]()
+    if options.adapt and not settings.profiles.learn:
+        raise BadInput("--adapt needs profiles.learn to be true.")
     for number, trial in enumerate(progress(trials, len(trials), "trials"), 1):
         try:
-            posterior, decisions = Recording.of(trial, settings).resolution()
+            profile = profiles.get(trial.group, UNKNOWN)
+            recording = Recording.of(trial, settings, profile)
+            posterior, decisions = recording.resolution()
         except BadInput as error:
             faults += 1
             print(printable(f"fusion resolve: {error}"), file=sys.stderr)
@@ -34,6 +41,10 @@ def run(options: Namespace) -> int:
             print("\n".join(lines) or _line(number, posterior, None))
         if trial.target:
             labelled += 1
+            chances = dict(zip(posterior.ids, posterior.probabilities.tolist(), strict=True))
+            loss -= log(max(chances.get(trial.target, 0.0), 1e-12))
+            if options.adapt:
+                profiles[trial.group] = recording.taught(trial.target, profile)
             right += posterior.best == trial.target
             if decisions and decisions[0].kind == Kind.COMMIT:
                 commits += 1
@@ -42,6 +53,7 @@ def run(options: Namespace) -> int:
         sys.stdout.flush()
         print(
             f"Accuracy {right / labelled:.3f} on {labelled} labelled trials; "
+            f"log loss {loss / labelled:.3f}; "
             f"{commits} committed, {wrong_commits} of them wrongly.",
             file=sys.stderr,
         )

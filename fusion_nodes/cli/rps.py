@@ -83,6 +83,11 @@ def _train(options: Namespace) -> None:
         for name, value in found["coherence"].items()
     )
     print_table(["modality", "coherence", "shuffled"], rows)
+    for name in (name for name, value in found["coherence"].items() if value < 0):
+        print(
+            f"The others predict {name} worse than its own mean does, so they cannot stand in "
+            "for it. Record more, or leave it out."
+        )
     print(
         "\nContraction factor: {:.3f} with all present, and at most {:.3f}.\n".format(
             *found["contraction"]

@@ -1,6 +1,7 @@
 """The cue model of gaze and pointing."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
 from math import cos
 from typing import Any
@@ -20,6 +21,7 @@ from fusion_nodes.arrays import (
     total,
 )
 from fusion_nodes.cues.direction import corrected, cosines, heavy_tailed
+from fusion_nodes.cues.evidence import Evidence
 from fusion_nodes.cues.model import Hypotheses, Shares, StreamModel
 from fusion_nodes.events import Ray
 from fusion_nodes.language.layout import up_in
@@ -36,7 +38,18 @@ def ray_geometry(rays: Sequence[Ray], hypotheses: Hypotheses) -> tuple[Array, Ar
     return rows_of([ray.direction for ray in rays]), positions - (origins[:, None] + 1e-12)
 
 
+@dataclass
 class RayModel(StreamModel[RaySource]):
+    lateness: float = 0.0  # log weight of the last sample against the middle one
+
+    def evidence(
+        self, samples: Sequence[Any], hypotheses: Hypotheses, shares: Shares, emphasis: Array | None
+    ) -> Evidence:
+        if self.lateness and emphasis is None:
+            times = np.array([each.time for each in samples])
+            emphasis = np.exp(2 * self.lateness * (times - times.mean()) / (np.ptp(times) + TINY))
+        return super().evidence(samples, hypotheses, shares, emphasis)
+
     def usable(self, samples: list[Ray], hypotheses: Hypotheses) -> list[Ray]:
         """Without other frames, or an arm that hangs and is on no object.
 

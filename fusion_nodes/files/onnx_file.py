@@ -53,7 +53,7 @@ def read_network(path: FilePath, kind: str, version: int) -> Network:
         raise BadInput(f"{path}: onnxruntime cannot load it: {error}") from None
     if card.get("kind") != kind:
         raise BadInput(f"{path}: this is a model for {card.get('kind')}, not for {kind}.")
-    if card.get("version") != version:
+    if card.get("version") not in range(1, version + 1):
         raise BadInput(
             f"{path}: this release reads version {version}, not {card.get('version')}. Upgrade."
         )

@@ -12,7 +12,12 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.files.text import FilePath, read_lines
 
 _KEY = "ros__parameters"
-PATHS = ("model", "calibration", "gallery")  # settings that are relative to their file
+PATHS = (
+    "model",
+    "calibration",
+    "gallery",
+    "profiles.gallery",
+)  # settings that are relative to their file
 _HUB_NAME = re.compile(r"[\w-]+/[\w.-]+(?<!\.json)(?<!\.onnx)(?<!\.gz)")  # "openai/whisper-base"
 
 

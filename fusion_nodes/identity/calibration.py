@@ -72,6 +72,11 @@ class Calibration:
             found[rows] = clean[rows][:, present[rows][0]] @ np.array(weights) + bias
         return found
 
+    def llr_of(self, columns: Mapping[str, Array]) -> Array:
+        """For some of the matchers, in any order."""
+        absent = np.full(len(next(iter(columns.values()))), np.nan)
+        return self.llr(np.stack([columns.get(name, absent) for name in self.ranges], axis=1))
+
     def text(self) -> str:
         return json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}) + "\n"
 

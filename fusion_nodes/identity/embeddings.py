@@ -22,9 +22,9 @@ class Embeddings:
     log_variances: Any  # (rows, modalities)
     extractors: dict[str, str]
 
-    @property
-    def present(self) -> Any:
-        return np.stack([each.any(axis=1) for each in self.values.values()], axis=1)
+    def of(self, rows: Any) -> "Embeddings":
+        values = {name: each[rows] for name, each in self.values.items()}
+        return Embeddings(self.people[rows], values, self.log_variances[rows], self.extractors)
 
     def digest(self) -> str:
         return sha256(b"".join(each.tobytes() for each in self.values.values())).hexdigest()

@@ -18,6 +18,7 @@ from fusion_nodes.events import MAX_NAME
 from fusion_nodes.files.atomic import atomically, remove_drafts
 from fusion_nodes.files.text import FilePath
 from fusion_nodes.identity.embeddings import read_arrays, unit
+from fusion_nodes.identity.profile_file import read_profiles, write_profiles
 
 FORMAT, VERSION = "fusion_nodes gallery", 1
 
@@ -125,8 +126,8 @@ def read_gallery(path: FilePath) -> Gallery:
 
 
 @contextmanager
-def editing(path: FilePath) -> Iterator[Gallery]:
-    """One editor at a time. Saving purges expired people, and what a killed save left behind."""
+def locked(path: FilePath) -> Iterator[Path]:
+    """One writer at a time, of the gallery and of the profiles beside it."""
     final = Path(path).resolve()
     try:
         folder = os.open(final.parent, os.O_RDONLY)
@@ -134,9 +135,24 @@ def editing(path: FilePath) -> Iterator[Gallery]:
         raise BadInput(f"{path}: {error.strerror}.") from None
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)
+        yield final
+    finally:
+        os.close(folder)
+
+
+@contextmanager
+def editing(path: FilePath) -> Iterator[Gallery]:
+    """Saving purges expired people, the profiles of all who are gone, and any half-saved file."""
+    with locked(path) as final:
         gallery = read_gallery(path) if final.exists() else Gallery()
+        before = set(gallery.records)
         yield gallery
         gallery.drop_expired(date.today())
+        profiles, staying = read_profiles(final), before & gallery.records.keys()
+        if (
+            profiles.keys() - staying
+        ):  # first, so that a failure leaves no profile without its person
+            write_profiles(final, {name: it for name, it in profiles.items() if name in staying})
         remove_drafts(final)
         about = {"format": FORMAT, "version": VERSION, "extractors": gallery.extractors}
         records = {name: asdict(each) for name, each in gallery.records.items()}
@@ -145,5 +161,3 @@ def editing(path: FilePath) -> Iterator[Gallery]:
             draft.touch(0o600)
             with draft.open("wb") as file:
                 np.savez(file, about=json.dumps(about | {"records": records}), **templates)
-    finally:
-        os.close(folder)

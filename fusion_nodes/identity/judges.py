@@ -1,26 +1,17 @@
-"""Two ways to weigh a person's samples against the gallery: calibrated scores, and Themis."""
+"""Weighing a person's samples against the gallery, and the way to do it with calibrated scores."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from math import log
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from fusion_nodes.arrays import Array, normalise
-from fusion_nodes.errors import BadInput
-from fusion_nodes.files.onnx_file import read_network
-from fusion_nodes.files.text import FilePath
 from fusion_nodes.identity.calibration import Calibration
 from fusion_nodes.identity.gallery import Gallery
 
-KIND, VERSION = "identity", 1
-OUTPUTS = ["identity", "next_belief", "weights"]
-TEMPLATE_LOG_VARIANCE = -2.0
-
 _GUESS = 10.0, -5.0  # the line for scores with no calibration: even odds at 0.5
-_TOP_DIMENSIONS = 5
 
 
 class Sample(NamedTuple):
@@ -54,11 +45,16 @@ class Judge(Protocol):
         """Takes and gives the person's belief state, if it keeps one."""
 
 
-def _objection(modality: str, llrs: Any, gallery: Gallery) -> dict[str, float]:
+def objection(modality: str, llrs: Any, gallery: Gallery) -> dict[str, float]:
     """A modality that the best has no template for counts against them if it is someone else's."""
     others = np.delete(llrs, gallery.lacking[modality])
     sureness = float(others.max()) - log(len(others)) if len(others) else 0.0
     return {modality: -sureness} if sureness > 0 else {}
+
+
+def shares_of(parts: Mapping[str, float]) -> dict[str, float]:
+    sizes = normalise(np.abs(list(parts.values()) or [0]) + 1e-9)
+    return dict(zip(parts, sizes.tolist(), strict=False))
 
 
 class ScoreJudge:
@@ -114,9 +110,8 @@ class ScoreJudge:
             if name in scored or not gallery or best not in gallery.lacking[name]:
                 own_llrs[name] = slopes[name] * float(own[best] - evens[name])
             else:
-                own_llrs |= _objection(name, slopes[name] * (own - evens[name]), gallery)
-        sizes = normalise(np.array([abs(shares[name][best]) for name in own_llrs] or [0]) + 1e-9)
-        weighed = dict(zip(own_llrs, sizes.tolist(), strict=False))
+                own_llrs |= objection(name, slopes[name] * (own - evens[name]), gallery)
+        weighed = shares_of({name: shares[name][best] for name in own_llrs})
         return Verdict(ids, llrs, best, own_llrs, weighed), None
 
     def _line(self, matchers: Sequence[str]) -> tuple[Array, float]:
@@ -141,103 +136,3 @@ class ScoreJudge:
         return {
             name: each for name, each in zip(scores, values.tolist(), strict=True) if each == each
         }
-
-
-class ThemisJudge:
-    name = "themis"
-
-    def __init__(self, path: FilePath) -> None:
-        self._session, card, _ = read_network(path, KIND, VERSION)
-        self.sizes: dict[str, int] = card["sizes"]
-        self.extractors: dict[str, str] = card["extractors"]
-        self.simulated, self.trained_on = card["simulated"], card["trained_on"]
-        self._head, self._bias = np.array(card["head"], np.float32), card["bias"]
-        self._enrolled = lru_cache(maxsize=32)(self._identities)
-
-    def check(self, modality: str, size: int | None, extractor: str) -> None:
-        if modality not in self.sizes:
-            raise BadInput(f"The model has no '{modality}'. It has {', '.join(self.sizes)}.")
-        if (size, extractor) != (self.sizes[modality], self.extractors[modality]):
-            raise BadInput(
-                f"The model's weights fit only {self.sizes[modality]} values of {modality} from "
-                f"'{self.extractors[modality]}'."
-            )
-
-    def step(self, features: Any, log_variances: Any, trust: Any, beliefs: Any) -> list[Any]:
-        """The network, on rows of float32.
-
-        Gives identities, beliefs and the modalities' weights.
-        """
-        return self._session.run(
-            OUTPUTS,
-            {
-                "features": features,
-                "log_variances": log_variances,
-                "trust": trust,
-                "belief": beliefs,
-            },
-        )
-
-    def judge(
-        self, gallery: Gallery | None, samples: Mapping[str, Sample], belief: Any = None
-    ) -> tuple[Verdict | None, Any]:
-        names = tuple(
-            name for name in self.sizes if name in samples and gallery and name in gallery.templates
-        )
-        if not (gallery and gallery.records and names):
-            return None, belief
-        own = [
-            samples.get(name, Sample(np.zeros(size, np.float32)))
-            for name, size in self.sizes.items()
-        ]
-        # The first row fuses them all, and each of the others is one modality alone.
-        alone = np.array([[name == each for each in self.sizes] for name in names], np.float32)
-        trust = np.vstack(
-            [alone.sum(axis=0) * np.array([each.trust + 1e-6 for each in own], np.float32), alone]
-        )
-        beliefs = np.zeros((len(trust), len(self._head)), np.float32)
-        beliefs[0] = 0 if belief is None else belief
-        features, noises = (
-            np.concatenate([each.values for each in own]),
-            np.array([each.log_variance for each in own], np.float32),
-        )
-        identities, beliefs, weights = self.step(features[None], noises[None], trust, beliefs)
-
-        probes, enrolled = identities * self._head, self._enrolled(gallery, names)
-        strength = max(samples[name].trust for name in names)
-        llrs = enrolled @ (probes[0] * strength) + self._bias * strength
-        best = int(llrs.argmax())
-        parts = probes[0] * enrolled[best]
-        own_llrs: dict[str, float] = {}
-        for name, probe in zip(names, probes[1:], strict=True):
-            templates = self._enrolled(gallery, (name,))
-            if best in gallery.lacking[name]:
-                own_llrs |= _objection(name, templates @ probe + self._bias, gallery)
-            else:
-                own_llrs[name] = float(templates[best] @ probe + self._bias)
-        return Verdict(
-            gallery.names,
-            llrs,
-            best,
-            own_llrs,
-            {
-                name: share
-                for name, share in zip(self.sizes, weights[0].tolist(), strict=True)
-                if name in names
-            },
-            {at: float(parts[at]) for at in np.argsort(-np.abs(parts))[:_TOP_DIMENSIONS].tolist()},
-        ), beliefs[0]
-
-    def _identities(self, gallery: Gallery, names: tuple[str, ...]) -> Any:
-        """The templates as the network sees them through these modalities."""
-        count = len(gallery.records)
-        rows = [
-            gallery.templates[name] if name in names else np.zeros((count, size), np.float32)
-            for name, size in self.sizes.items()
-        ]
-        trust = np.stack([each.any(axis=1) for each in rows], axis=1).astype(np.float32)
-        beliefs = np.zeros((count, len(self._head)), np.float32)
-        identities = self.step(
-            np.hstack(rows), np.full_like(trust, TEMPLATE_LOG_VARIANCE), trust, beliefs
-        )[0]
-        return identities * trust.any(axis=1, keepdims=True)

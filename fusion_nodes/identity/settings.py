@@ -1,4 +1,4 @@
-"""The settings of the identity node, and of training Themis.
+"""The settings of the identity node.
 
 All that bears on trust is read-only.
 """
@@ -84,18 +84,3 @@ def build_identity_settings(parameters: Parameters) -> IdentitySettings:
             for name in values["modalities"]
         },
     )
-
-
-@dataclass(frozen=True)
-class ThemisTraining:
-    size: int = setting(48, "The common space, and the belief.", (2, 1024))
-    hidden: int = setting(64, "The consistency network's width.", (1, 4096))
-    temperature: float = setting(1.0, "Of the uncertainty gate.", (0.01, 100))
-    dropout: float = setting(0.4, "How often a modality is hidden in training.", (0, 0.9))
-    spoofing: float = setting(0.2, "The weight of impostors who fake one modality.", (0, 10))
-    bce_weight: float = setting(1.0, "The weight of the match loss.", (0, 100))
-    triplet_weight: float = setting(0.5, "The weight of the triplet loss.", (0, 100))
-    calibration_weight: float = setting(0.1, "The weight of the calibration loss.", (0, 100))
-    margin: float = setting(0.3, "Of the triplet loss, in cosine distance.", (0, 2))
-    epochs: int = setting(40, "Of 100 batches each. The best is kept.", (1, 10_000))
-    rate: float = setting(0.005, "AdamW's learning rate.", (0, 1))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import dist, isfinite
+from math import dist, isclose, isfinite
 from typing import Any
 
 from fusion_nodes.events import MAX_OBJECTS, Scene, SceneObject, Scores, Vector, at_most
@@ -15,7 +15,7 @@ from fusion_nodes.inputs.transform import xyz
 from fusion_nodes.settings.declare import setting
 from fusion_nodes.settings.sources import ScoresSource
 
-_FLAT = 0.011  # m; depthai-ros gives its boxes in pixels a depth of 0.01
+_DEPTHAI_DEPTH, _FLAT = 0.01, 0.011  # m; depthai-ros gives its boxes in pixels that depth
 _TOO_FAR = 5.0  # m; more than any flat thing's side, or than a box may be from its own pose
 
 
@@ -32,7 +32,11 @@ class _Labelled:
 
 @dataclass(frozen=True)
 class Detection3DSource(_Labelled, TrackedSource):
-    pass
+    y_axis: str = setting(
+        "auto",
+        "Which way y points in poses that come with boxes in pixels, as depthai-ros gives them.",
+        choices=("auto", "down", "up"),
+    )
 
 
 @dataclass(frozen=True)
@@ -106,9 +110,12 @@ class Detection3DInput(_VisionDetections):
         self._handedness = Handedness()
 
     def read(self, message: Any, now: float) -> Scene:
-        for each in self.detections(message):  # first, so that a frame is corrected as a whole
-            if (pixels := _pixels(each)) and (pose := next(_poses(each), None)):
-                self._handedness.see(pixels, pose)
+        pairs = ((_pixels(it), next(_poses(it), None)) for it in self.detections(message))
+        boxes = [(pixels, pose) for pixels, pose in pairs if pixels and pose]
+        if self.settings.y_axis != "auto":
+            self._handedness.is_mirrored = self.settings.y_axis == "up"
+        elif boxes:  # first, so that a frame is corrected as a whole
+            self._handedness.see(boxes)
         return super().read(message, now)
 
     def sight(self, detection: Any, frame: str, now: float) -> Sighting:
@@ -134,8 +141,11 @@ def _pixels(detection: Any) -> Vector | None:
     centre, size = xyz(detection.bbox.center.position), detection.bbox.size
     if centre[2] or size.z > _FLAT or not (any(centre) and isfinite(sum(centre))):
         return None
-    side, pose = (size.x + size.y) / 2, next(_poses(detection), centre)
-    return (*centre[:2], side) if max(side, dist(centre, pose)) > _TOO_FAR else None
+    unposed = (0.0, 0.0, 0.0) if isclose(size.z, _DEPTHAI_DEPTH, rel_tol=1e-6) else centre
+    side, pose = (size.x + size.y) / 2, next(_poses(detection), unposed)
+    if side > _TOO_FAR or dist(centre, pose) > _TOO_FAR:
+        return *centre[:2], side if isfinite(side) else 0.0
+    return None
 
 
 class Detection2DInput(_VisionDetections):

@@ -20,6 +20,7 @@ from fusion_nodes.intent.fusion import fuse, in_order
 from fusion_nodes.intent.results import Posterior
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.utterance import Alternative, Utterance
+from fusion_nodes.language.command import Description
 from fusion_nodes.language.matcher import Match
 from fusion_nodes.settings.sources import SpeechSource
 
@@ -62,6 +63,7 @@ class Belief:
     # Things that the rest of the request accounts for a ray on. -1 stands for a ray on nothing.
     explained: set[int] = field(default_factory=set)
     is_first: bool = True  # it is the first step's target, which word tables are fitted for
+    description: Description | None = None  # by the likeliest transcript
 
     def settle(self) -> None:
         """Lets go of the context that the words were matched in, which holds earlier beliefs."""
@@ -120,10 +122,10 @@ class Belief:
         settings = self.situation.settings
         cues = [self._speech_cue(name, plain=True) for name in self.heard]
         for cue in self.other_cues:
-            model = settings.stream_models.get(cue.source)
+            model = self.situation.models.get(cue.source)
             if isinstance(model, RayModel) and model.source.strays:
-                strict = RayModel(model.name, replace(model.source, strays=0.0), model.fitted)
-                cue = self._stream_cue(strict) or cue
+                strict = replace(model, source=replace(model.source, strays=0.0))
+                cue = self.cue_by(strict) or cue
             cues.append(cue)
         unturned = [replace(cue, theta=0.0) if cue.theta else cue for cue in cues]
         fused = fuse(
@@ -151,9 +153,9 @@ class Belief:
 
     @cached_property
     def stream_cues(self) -> list[Evidence]:
-        models = self.situation.settings.stream_models
+        models = self.situation.models
         names = self.situation.samples if self.candidates.ids else ()
-        return [cue for name in names if (cue := self._stream_cue(models[name]))]
+        return [cue for name in names if (cue := self.cue_by(models[name]))]
 
     @cached_property
     def other_cues(self) -> list[Evidence]:
@@ -179,6 +181,10 @@ class Belief:
         return self.described | self._plausibly(Match.naming)
 
     @property
+    def best_named(self) -> Mask:
+        return self.described | self._plausibly(Match.naming_best)
+
+    @property
     def landmarks(self) -> set[int]:
         return {at for own in self.heard.values() for it in own.matches for at in it.landmarks}
 
@@ -187,7 +193,7 @@ class Belief:
         """How much of the rays rested on each candidate during the window."""
         attention = np.zeros(len(self.candidates.ids))
         for name, samples in self.situation.samples.items():
-            model = self.situation.settings.stream_models[name]
+            model = self.situation.models[name]
             if isinstance(model, RayModel) and self.window and self.candidates.has_positions:
                 weights = self.window.emphasis(samples, model.source) / len(samples)
                 attention += weights @ model.shares(samples, self.candidates)[0]
@@ -210,7 +216,7 @@ class Belief:
             extra = model.word_logits(heard, self.candidates, self.situation.viewpoint)
         return cue.reweighed(model.source.weight, extra=extra)
 
-    def _stream_cue(self, model: StreamModel[Any]) -> Evidence | None:
+    def cue_by(self, model: StreamModel[Any]) -> Evidence | None:
         situation, candidates, emphasis = self.situation, self.candidates, None
         samples = situation.samples[model.name]
         if model.name in situation.timing and not self.is_alone:

@@ -96,6 +96,13 @@ class Candidates:
         twin.hidden = hidden
         return twin
 
+    def as_they_were(self) -> "Candidates":
+        """Fixed where the request found them, however the robot has moved them since."""
+        _ = self.decoys
+        twin = copy(self)
+        twin.in_scene = False
+        return twin
+
     def positions_at(self, times: Sequence[float]) -> Array:
         """Shape (times, K, 3), or (K, 3) if nothing moved."""
         positions, key = self.positions, self.things.key

@@ -69,9 +69,8 @@ def _commit(plan: Plan, deed: Deed, now: float) -> Decision:
         decision.target_label = deed.target.label
     if deed.destination and (place := deed.destination.at(now)):
         decision.destination = _id_of(place)
-        if place.position:
-            (x, y, z), (dx, dy, dz) = place.position, plan[Slot(deed.step, DESTINATION)].shift
-            decision.destination_position = x + dx, y + dy, z + dz
+        decision.destination_shift = plan[Slot(deed.step, DESTINATION)].shift
+        decision.place_at(place.position)
     return decision
 
 

@@ -25,6 +25,8 @@ from fusion_nodes.intent.hints import Hints
 from fusion_nodes.intent.history import EPSILON, History
 from fusion_nodes.intent.life_cycle import LifeCycle
 from fusion_nodes.intent.people import People
+from fusion_nodes.intent.profile import UNKNOWN
+from fusion_nodes.intent.profiles import Profiles
 from fusion_nodes.intent.request import State
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.intent.running import Running
@@ -32,7 +34,7 @@ from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.situation import Locate, Situation, nowhere
 from fusion_nodes.intent.things import things_in
 from fusion_nodes.intent.timeline import Segment, Timeline, Turn
-from fusion_nodes.intent.voices import Voice
+from fusion_nodes.intent.voices import OwnVoice, Voice
 from fusion_nodes.intent.waiting import ripe_at
 from fusion_nodes.language.lexicon import lexicon
 from fusion_nodes.language.stop_words import Spans
@@ -55,8 +57,9 @@ class Engine:
         self.settings, self._whole = settings, whole
         self.on_reset: Callable[[bool], None] = lambda _jumped: None
         self.locate: Locate = nowhere  # where TF, or a trial, has the robot or the speaker
+        self.profiles = Profiles()
         self._ids, self._now = count(1), -inf
-        self._own_voice, self._activity = Voice(), dict[str, Voice]()
+        self._own_voice, self._activity = OwnVoice(), dict[str, Voice]()
         self._clear()
 
     def _clear(self) -> None:
@@ -65,7 +68,12 @@ class Engine:
         self.timeline = Timeline(people.owner, people.may_be_one, self._whole)
         self._conversations = Conversations(self._ids)
         self._life = LifeCycle(
-            lambda: self.settings, self.situation, self.timeline, people, self._conversations
+            lambda: self.settings,
+            self.situation,
+            self.timeline,
+            people,
+            self._conversations,
+            self.profiles,
         )
         self._running = Running(self._life)
         self._decided: dict[str, float] = {}  # when each person's last decided turn ended
@@ -113,7 +121,8 @@ class Engine:
     def report(self, outcome: Outcome, now: float) -> None:
         """The robot says how a task is going."""
         self.follow_clock(now)
-        self._conversations.report(outcome, things_in(self._history, self.settings, now, now), now)
+        self._own_voice.reasons.extend(filter(None, [outcome.reason]))
+        self._life.report(outcome, things_in(self._history, self.settings, now, now), now)
 
     def robot_speaks(self, speaking: bool, now: float) -> None:
         self.follow_clock(now)
@@ -131,7 +140,7 @@ class Engine:
     def follow_clock(self, now: float) -> None:
         """Starts afresh if the clock has jumped back, as when a bag loops."""
         if now < self._now - _CLOCK_SLACK and not self._whole:
-            self._now, self._own_voice, self._activity = now, Voice(), {}
+            self._now, self._own_voice, self._activity = now, OwnVoice(), {}
             self.reset(now, jumped=True)
         elif now > self._now:
             self._now = now
@@ -151,9 +160,12 @@ class Engine:
             decided = {each.person for each in life.outbox if isinstance(each, Posterior)}
             if not decided or self._history.affordable(2) == 2:
                 life.outbox += self._running.posteriors(now, decided)
+        if self._may_learn and not life.outbox:
+            self.profiles.work_a_little()
         if now >= self._forgot + 1:
             self._forget(now)
         results, life.outbox = life.outbox, []
+        self._own_voice.reasons.extend(it.reason for it in results if isinstance(it, Decision))
         return results
 
     def conclude(self, now: float) -> list[Result]:
@@ -171,11 +183,17 @@ class Engine:
         return [each for each in results if isinstance(each, Decision) and each.kind != Kind.COMMIT]
 
     def refreshed(self, decision: Decision, now: float) -> Decision:
-        """With its target's present pose, if that is in view."""
-        thing = things_in(self._history, self.settings, now, now).by_key.get(decision.target)
-        if thing and thing.position and decision.target_label in thing.labels:
-            return replace(decision, position=thing.position, orientation=thing.orientation)
-        return decision
+        """With the present poses of its things, and none for a thing that is out of view."""
+        here, fresh = things_in(self._history, self.settings, now, now).by_key, replace(decision)
+        if decision.target:
+            thing = here.get(decision.target)
+            thing = thing if thing and decision.target_label in thing.labels else None
+            fresh.position = thing.position if thing else None
+            fresh.orientation = thing.orientation if thing else None
+        if decision.destination:
+            place = here.get(decision.destination)
+            fresh.place_at(place.position if place else None)
+        return fresh
 
     def inputs_ended(self, now: float) -> None:
         """A recording is over, so a detector's silence from now on is no fault."""
@@ -186,7 +204,7 @@ class Engine:
     @property
     def due(self) -> float:
         """When `advance` next has work to do, if no event comes first."""
-        if self._life.outbox or self._unreviewed:
+        if self._life.outbox or self._unreviewed or self._may_learn:
             return -inf
         pending = self.timeline.pending
         return (
@@ -212,7 +230,10 @@ class Engine:
         return Hints.of(things_in(self._history, self.settings, now, now))
 
     def situation(self, turn: Turn) -> Situation:
-        return Situation(self.settings, self._history, turn, self._people.behind(turn), self.locate)
+        profile, people = UNKNOWN, self._people.behind(turn)
+        if self.profiles.of and self.settings.profiles.learn:
+            profile = self.profiles.of.get(self._life.pupil_of(turn, self._now), UNKNOWN)
+        return Situation(self.settings, self._history, turn, people, self.locate, profile)
 
     def reset(self, now: float, jumped: bool = False) -> None:
         """Forgets every cue. Open requests lapse, and a task that is out can still be stopped."""
@@ -221,8 +242,14 @@ class Engine:
         old.review(now)
         old.lapse_all(("reset", reason), now)
         self._clear()
+        self.profiles.forget(lambda pupil: not pupil.is_verified)
         self._life.carry_over(old, now, jumped)
         self.on_reset(jumped)
+
+    @property
+    def _may_learn(self) -> bool:
+        """Only while no words wait to be decided."""
+        return self.profiles.has_work and not self.timeline.pending
 
     def _is_usable(self, event: Event, now: float) -> bool:
         validation.check_content(event, self.settings)
@@ -235,14 +262,16 @@ class Engine:
         return not validation.is_empty(event)
 
     def _hear(self, speech: Speech, now: float) -> None:
+        is_own = False
         try:
             if not self._is_usable(speech, now):
                 return
             if self._own_voice.covers(speech):
+                is_own = self._own_voice.is_quoted_by(speech)
                 raise BadInput("It was heard while the robot was speaking.")
             weights = validation.weights_of(speech, self.settings)
         except BadInput:
-            if (segment := self._salvaged(speech, now)).objects:
+            if not is_own and (segment := self._salvaged(speech, now)).objects:
                 self._add(segment)
             raise
         self._history.add(speech)
@@ -307,6 +336,10 @@ class Engine:
 
     def _forget(self, now: float) -> None:
         self._forgot, before = now, now - validation.MEMORY
+        if not self._whole:
+            self.profiles.forget(
+                lambda it: not (it.is_verified or self._people.is_here(it.name, now))
+            )
         self._history.forget_before(before)
         self.timeline.forget_before(before)
         self._conversations.forget(now, self.settings.request.memory)

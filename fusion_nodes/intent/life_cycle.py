@@ -1,32 +1,37 @@
 """The life of every request: from turns and stops to decisions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import inf
 
+from fusion_nodes.events import Outcome
 from fusion_nodes.intent import doubts
 from fusion_nodes.intent.answers import plan_for
 from fusion_nodes.intent.authority import Asker, Authority, Standing
 from fusion_nodes.intent.context import Context, Question
 from fusion_nodes.intent.conversation import Conversations, open_in
 from fusion_nodes.intent.decisions import decisions_on
+from fusion_nodes.intent.lessons import Lesson, answered, reported
 from fusion_nodes.intent.people import People
 from fusion_nodes.intent.plan import DESTINATION, Plan
+from fusion_nodes.intent.profiles import Profiles, Pupil
 from fusion_nodes.intent.request import OBJECTION_TIME, Request, State
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.intent.settings import STOP, Settings
 from fusion_nodes.intent.situation import Situation
+from fusion_nodes.intent.things import Things
 from fusion_nodes.intent.timeline import Segment, Timeline, Turn
 
 Why = tuple[str, str]  # a code and a reason
 
-_STOP = "stop", "A stop was asked for."
+# A robot may say these aloud and hear itself, so none holds a stop word.
+_STOP = "stop", "I was told to keep still."
 _RETRACTED = "retracted", "What was committed has been taken back."
-_STOPPED = "stopped", "A stop came first."
+_STOPPED = "stopped", "It was called off before I began."
 _WITHDRAWN = "withdrawn", "The request was taken back."
 _OVERTAKEN = "overtaken", "A newer request came."
 _OVERDUE = "overdue", "The request is too old to act on."
 _UNRESOLVED = "unresolved", "The answers did not settle what is meant."
-_BUSY = "busy", "I am still busy. Ask again when I have finished, or tell me to stop."
+_BUSY = "busy", "I am still busy. Ask again when I have finished."
 _NOBODY = Standing()
 _GESTURE_LAG = 0.5  # s by which pointing outlasts its words
 
@@ -41,7 +46,9 @@ class LifeCycle:
         timeline: Timeline,
         people: People,
         conversations: Conversations,
+        profiles: Profiles,
     ) -> None:
+        self._profiles = profiles
         self.settings, self.situation = settings, situation
         self.timeline, self.people, self.conversations = timeline, people, conversations
         self.authority = Authority()
@@ -109,7 +116,7 @@ class LifeCycle:
         )
         if standing.refusal:
             results = _refused(results, standing.refusal)
-        elif self._is_busy(now) and not (slot and plan[slot].kind == Kind.REJECT):
+        elif self.is_busy(now) and not (slot and plan[slot].kind == Kind.REJECT):
             results = _refused(results, _BUSY)
         elif slot and plan[slot].kind == Kind.CLARIFY and attempt > clarify.attempts:
             results = _refused(results, _UNRESOLVED)
@@ -124,6 +131,25 @@ class LifeCycle:
         elif request.state is State.COMMITTED:
             request.counts_until = now + OBJECTION_TIME
             self.conversations.remember(request, now)
+            request.pupil = self.pupil_of(request.turns[0], now)
+            if context.question and request.pupil == self.pupil_of(request.turns[-1], now):
+                self._teach(request, answered(plan))
+
+    def report(self, outcome: Outcome, here: Things, now: float) -> None:
+        tasks = self.conversations.requests(State.COMMITTED)
+        for request in (each for each in tasks if each.id == outcome.request_id and each.plan):
+            assert request.plan
+            self._teach(request, reported(request.plan, outcome, here))
+        self.conversations.report(outcome, here, now)
+
+    def pupil_of(self, turn: Turn, now: float) -> Pupil:
+        """Identity is judged over a request's span, so between requests there is only a track."""
+        identity = self._standing([turn], now).identity if turn.segments else ""
+        return Pupil(identity or turn.person, bool(identity))
+
+    def _teach(self, request: Request, lessons: Iterable[Lesson | None]) -> None:
+        for lesson in lessons if self.settings().profiles.learn else ():
+            self._profiles.teach(request.pupil, lesson)
 
     def stop(self, turn: Turn, now: float, transcript: str) -> None:
         """Ends every task, and every request from before the last stop."""
@@ -161,7 +187,7 @@ class LifeCycle:
                 request.counts_until = inf if request.started else now + OBJECTION_TIME
             self.conversations.add(request)
 
-    def _is_busy(self, now: float) -> bool:
+    def is_busy(self, now: float) -> bool:
         """Queued, a request would be acted on long afterwards, in a scene that has changed."""
         tasks = self.conversations.requests(State.COMMITTED) if self.settings().perform else ()
         return any(each.plan and not each.is_over and each.counts_until > now for each in tasks)

@@ -45,6 +45,15 @@ class People:
         last = self._history.tracked_span(person)[1]
         return last if last < inf else None
 
+    def is_here(self, person: str, now: float) -> bool:
+        """Whether their track goes on. One who is only heard stays while their words are kept."""
+        sensed = self.last_sensed(person)
+        if sensed is None:
+            return person in self._history.seen(-inf, inf)
+        return now - sensed <= self._timeout or person in self._history.seen(
+            now - self._timeout, inf
+        )
+
     def may_be_one(self, earlier: str, later: str) -> bool:
         """Whether two names may be one person's. A tracker that loses a face gives a new id."""
         if earlier == later or not (earlier and later):

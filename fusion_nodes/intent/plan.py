@@ -1,7 +1,7 @@
 """A request as slots, each with a verdict: settled, to be asked about, or refused."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fusion_nodes.events import Vector
@@ -38,6 +38,7 @@ class Verdict:
     posterior: Posterior | None = None
     placing: Where = Where.TO
     shift: Vector = (0.0, 0.0, 0.0)  # from a destination's centre, for "next to"
+    first: Belief | None = None  # about the request itself, if this is of an answer or a correction
 
     @property
     def choices(self) -> list[Choice]:
@@ -79,6 +80,8 @@ class Plan:
 
     def updated(self, verdicts: Mapping[Slot, Verdict], transcript: str) -> "Plan":
         same = {slot: other for slot, other in self.same.items() if slot not in verdicts}
+        before = {slot: self[slot].first or self[slot].belief for slot in verdicts}
+        verdicts = {slot: replace(each, first=before[slot]) for slot, each in verdicts.items()}
         return Plan({**self.verdicts, **verdicts}, transcript, same)
 
     def without(self, deeds: int) -> "Plan":

@@ -9,6 +9,7 @@ import numpy as np
 
 from fusion_nodes.arrays import Mask
 from fusion_nodes.intent.context import Context
+from fusion_nodes.intent.own_names import as_they_mean
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.things import Choice
 from fusion_nodes.language.command import Command, Description, Reference, Where
@@ -50,7 +51,10 @@ class References:
             if not match.missing:
                 return match
         if description.describes:
-            match = matcher.match(description, among, focus)
+            match, situation = matcher.match(description, among, focus), self.situation
+            match = as_they_mean(
+                match, description, situation.things, self.count, situation.profile
+            )
             if match.missing and not self._among(description).all():
                 return self._why_missing(description, matcher, match)
             return match

@@ -7,6 +7,7 @@ from math import inf
 
 from fusion_nodes.intent.context import Context, Question
 from fusion_nodes.intent.plan import Plan
+from fusion_nodes.intent.profiles import Pupil
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.timeline import Turn
 
@@ -52,6 +53,7 @@ class Request:
     is_tracked: bool = False  # a tracker reported the asker, and so may give them a new id
     started: set[int] = field(default_factory=set)  # the COMMITs that the robot is at work on
     done: int = 0  # how many it has finished
+    pupil: Pupil = field(default=Pupil(""))  # whose profile its outcomes teach
     is_over: bool = False  # the robot has done its last step, or has failed
 
     @property

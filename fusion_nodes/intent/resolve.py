@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from fusion_nodes.errors import BadInput
 from fusion_nodes.events import Event, Scene, Speech, Vector
 from fusion_nodes.files.trial import Trial
 from fusion_nodes.intent.context import Context
 from fusion_nodes.intent.engine import Engine
+from fusion_nodes.intent.lessons import Lesson, studied
 from fusion_nodes.intent.plan import TARGET
 from fusion_nodes.intent.planner import Planner
+from fusion_nodes.intent.profile import UNKNOWN, Profile
+from fusion_nodes.intent.profiles import Pupil
 from fusion_nodes.intent.results import Decision, Kind, Posterior
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.timeline import Turn, turn_of
@@ -48,8 +53,12 @@ class Recording:
         at: float | None = None,
         viewpoint: Vector | None = None,
         robot: Vector | None = None,
+        profile: Profile = UNKNOWN,
     ) -> None:
         self._engine = engine = Engine(settings, whole=True)
+        if profile is not UNKNOWN:
+            speakers = {"", *(each.person for each in events)}
+            engine.profiles.of = dict.fromkeys(map(Pupil, speakers), profile)
         engine.locate = lambda who, _frame, _time: viewpoint if who == "speaker" else robot
         cues = [each for each in events if not isinstance(each, Scene)]
         spoken = [each for each in cues if isinstance(each, Speech)]
@@ -66,12 +75,14 @@ class Recording:
             engine.trigger(at)
 
     @classmethod
-    def of(cls, trial: Trial, settings: Settings) -> "Recording":
+    def of(cls, trial: Trial, settings: Settings, profile: Profile = UNKNOWN) -> "Recording":
         scenes = [Scene(name, 0.0, trial.objects) for name in list(settings.scene_ages)[:1]]
         try:
             if trial.fault:
                 raise BadInput(trial.fault)
-            return cls(settings, [*scenes, *trial.cues], trial.at, trial.viewpoint, trial.robot)
+            return cls(
+                settings, [*scenes, *trial.cues], trial.at, trial.viewpoint, trial.robot, profile
+            )
         except BadInput as error:
             raise BadInput(f"{trial.place}: {error}") from None
 
@@ -92,6 +103,12 @@ class Recording:
             ):
                 return Resolution(each, decisions)
         return Resolution(self.planner().belief_about(TARGET).posterior(self._now), decisions)
+
+    def taught(self, target: str, profile: Profile) -> Profile:
+        """The profile, once it is known that this was meant."""
+        belief = self.planner().belief_about(TARGET)
+        meant = np.array([each == target for each in belief.candidates.ids], bool)
+        return studied(Lesson(belief, meant), profile) if meant.any() else profile
 
     def planner(self) -> Planner:
         """For everything that the first speaker said, as one turn."""

@@ -79,8 +79,14 @@ class Decision:
     target_size: float = 0.0
     destination: str = ""
     destination_position: Vector | None = None
+    destination_shift: Vector = field(default=(0.0, 0.0, 0.0), compare=False)  # not published
     step: int = 0
     steps: int = 0
+
+    def place_at(self, centre: Vector | None) -> None:
+        """Sets the destination's position from that of the thing which it is on or beside."""
+        dx, dy, dz = self.destination_shift
+        self.destination_position = centre and (centre[0] + dx, centre[1] + dy, centre[2] + dz)
 
     def follows(self, posterior: Posterior) -> bool:
         """Whether it was made from that posterior."""

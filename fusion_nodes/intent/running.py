@@ -17,6 +17,7 @@ from fusion_nodes.intent.results import Posterior
 from fusion_nodes.intent.timeline import MAX_SPAN, Segment, Turn
 from fusion_nodes.intent.voices import Voice
 
+_HEARTBEAT_AT_WORK = 0.25  # s; a robot takes silence for our death
 _WATCH_PERIOD = 0.1  # s between looks for dwell and for pointed answers
 _TRANSCRIBING = 2.0  # s after a sound in which its words may still come
 
@@ -88,6 +89,8 @@ class Running:
     def _next_posterior(self) -> float:
         publishing = self._life.settings().posterior
         pause = publishing.heartbeat
+        if self._life.is_busy(self._published):
+            pause = min(pause, _HEARTBEAT_AT_WORK)
         return self._published + (min(1 / publishing.rate, pause) if self.is_stale else pause)
 
     @property

@@ -94,6 +94,16 @@ class People:
 
 
 @dataclass(frozen=True)
+class Learning:
+    learn: bool = setting(True, "Whether to learn each person's habits from what they tell us.")
+    gallery: str = setting(
+        "",
+        "The identity gallery, beside which its people's profiles are then kept. Empty keeps none.",
+        live=False,
+    )
+
+
+@dataclass(frozen=True)
 class Sync:
     policy: str = setting(
         "window",
@@ -200,6 +210,7 @@ class Settings:
     people: People = field(default_factory=People)
     posterior: Publishing = field(default_factory=Publishing)
     authorise: Authorise = field(default_factory=Authorise)
+    profiles: Learning = field(default_factory=Learning)
     sync: Sync = field(default_factory=Sync)
     tf: Tf = field(default_factory=Tf)
     words: Words = field(default_factory=Words)
@@ -279,6 +290,7 @@ GROUPS: dict[str, type] = {
     "people": People,
     "posterior": Publishing,
     "authorise": Authorise,
+    "profiles": Learning,
     "sync": Sync,
     "tf": Tf,
     "words": Words,

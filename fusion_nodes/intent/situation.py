@@ -10,6 +10,7 @@ from fusion_nodes.arrays import Array, ones
 from fusion_nodes.events import Vector
 from fusion_nodes.intent.candidates import candidates_of
 from fusion_nodes.intent.history import EPSILON, History
+from fusion_nodes.intent.profile import UNKNOWN, Profile
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.things import things_in
 from fusion_nodes.intent.timeline import Turn
@@ -37,10 +38,12 @@ class Situation:
         turn: Turn,
         people: Sequence[str],
         locate: Locate = nowhere,
+        profile: Profile = UNKNOWN,
     ) -> None:
         """`people` are those whose cues count as the speaker's."""
         self.settings, self.history, self.turn, self.people = settings, history, turn, people
-        self._locate = locate
+        self._locate, self.profile, self.models = locate, profile, profile.models(settings)
+        self.sides = profile.side if settings.sides == "ask" else settings.sides
         self.things = things_in(history, settings, turn.start, turn.end)
         self.portable = candidates_of(self.things)
         # Timing is learnt around requests, and says nothing about other moments.
@@ -56,13 +59,13 @@ class Situation:
         """Each stream source that has any, with its samples around the turn."""
         return {
             name: samples
-            for name in self.settings.stream_models
+            for name in self.models
             if (samples := self.samples_of(name, self.timing.get(name)))
         }
 
     def samples_of(self, name: str, timing: Timing | None = None) -> list[Any]:
         """Those around the turn or, failing them, the last one that is not stale."""
-        model, start = self.settings.stream_models[name], self.turn.start
+        model, start = self.models[name], self.turn.start
         source, streams = model.source, self.history.streams(self.people, name)
         span = start - source.before, self.turn.end + source.after
         if timing:
@@ -96,7 +99,7 @@ class Situation:
         settings, things = self.settings, self.things
         any_word = source and settings.of_kind(SpeechSource)[source].match == "any"
         names = things.loose_names if any_word else things.names
-        return Matcher(names, things.layout, self._viewers._replace(sides=sides or settings.sides))
+        return Matcher(names, things.layout, self._viewers._replace(sides=sides or self.sides))
 
     def prominence(self, count: int) -> Array:
         """How much likelier than usual each of the first things is, from where it is in view.
@@ -116,4 +119,4 @@ class Situation:
         robot = self._locate("robot", frame, self.turn.start) or point(self.settings.robot)
         if robot is None and frame.rpartition("/")[2] not in _WORLD_FRAMES:
             robot = 0.0, 0.0, 0.0
-        return Viewers(self.viewpoint, robot, self.settings.sides)
+        return Viewers(self.viewpoint, robot, self.sides)

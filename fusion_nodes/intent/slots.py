@@ -97,7 +97,7 @@ def _belief(
 
     is_kept = focus is not None and question and not question.is_a_correction
     belief = Belief(situation, candidates, match, slot.role, focus if is_kept else None, window)
-    belief.is_first = slot == Slot(0, TARGET)
+    belief.is_first, belief.description = slot == Slot(0, TARGET), description
     held = context.holding if slot.role == TARGET else None
     if description and held and held.index_in(things) is None:  # a gripper hides what it holds
         is_it = description.reference is Reference.IT and it == [held]

@@ -41,7 +41,7 @@ def pointed_spot(
 
     A look at the same place places it better, since the eyes are steadier and higher than the arm.
     """
-    models = (it for it in situation.settings.stream_models.values() if isinstance(it, RayModel))
+    models = (it for it in situation.models.values() if isinstance(it, RayModel))
     aims = [aim for model in models if (aim := _aim(model, situation, window, aside))]
     arm = next((each for each in aims if each.source.answers), None)
     if arm is None:
@@ -122,7 +122,7 @@ def shift_for(
     at, up = things.index[place.key], np.array(up_in(things.frame))
     if place.thing.position is None:
         return None
-    centre, sides = np.array(place.thing.position), situation.settings.sides
+    centre, sides = np.array(place.thing.position), situation.sides
     if placing is Where.NEXT_TO:
         towards = (target and target.thing.position) or matcher.viewers.robot or (0.0, 0.0, 0.0)
         ways = [np.array(towards) - centre]

@@ -153,6 +153,14 @@ class Choice(NamedTuple):
     def at(self, now: float) -> SceneObject | None:
         return self.things.followed(now).get(self.key) if self.key else self.thing
 
+    def index_among(self, earlier: Things) -> int | None:
+        """Where the same thing is among those of an earlier span."""
+        if earlier is self.things or not self.things.scenes:
+            return earlier.index.get(self.key)
+        since = earlier.followed(self.things.scenes[-1].time)
+        key = next((key for key, each in since.items() if each.id == self.thing.id), self.thing.id)
+        return earlier.index.get(key)
+
     def index_in(self, things: Things) -> int | None:
         """Where the same thing is among those of a later span."""
         if things is self.things or not things.scenes:

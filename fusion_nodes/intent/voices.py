@@ -4,6 +4,7 @@ from collections import deque
 from math import inf
 
 from fusion_nodes.events import Speech
+from fusion_nodes.language.text import words_of
 
 _OVERLAP = 0.25  # of an utterance; less is a quick answer, or a span that was estimated long
 
@@ -32,3 +33,17 @@ class Voice:
     def covers(self, speech: Speech) -> bool:
         """Judged by when it was said, since the transcript comes after the sound has ended."""
         return (speech.estimated and self.speaking) or self.overlaps(speech.time, speech.end)
+
+
+class OwnVoice(Voice):
+    """The robot's, with the reasons that it has lately been given to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.reasons: deque[str] = deque(maxlen=8)
+
+    def is_quoted_by(self, speech: Speech) -> bool:
+        """A word or two, such as "no", may be someone else's though a reason holds them too."""
+        words = words_of(speech.transcripts[0])
+        said = f" {' '.join(words)} "
+        return len(words) > 2 and any(said in f" {' '.join(words_of(it))} " for it in self.reasons)

@@ -153,6 +153,7 @@ class Assembly:
             name=(*phrase.said(Part.CONTENT), *names),
             qualities=tuple(dict.fromkeys(qualities)),
             reference=phrase.reference,
+            is_own=any(word.token.said == "my" for word in phrase.words),
             count=phrase.count,
             number=number,
             relations=tuple(self._relation(*each) for each in phrase.relations),

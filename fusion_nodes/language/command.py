@@ -94,6 +94,7 @@ class Description:
     alternatives: tuple["Description", ...] = ()  # "or the bowl"
     fallback: "Description | None" = None  # what is meant if nothing fits this
     span: tuple[float, float] = field(default=(0.0, 1.0), compare=False)  # shares of the words
+    is_own: bool = field(default=False, compare=False)  # "my mug"
 
     @property
     def describes(self) -> bool:

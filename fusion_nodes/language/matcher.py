@@ -77,6 +77,11 @@ class Match:
         """Which of them have the name and the qualities, wherever they are."""
         return np.zeros(count, bool) if self.certainty is None else self.certainty[:count] > 0
 
+    def naming_best(self, count: int) -> Mask:
+        """Not a cup for "bowl", if there is a bowl."""
+        own = np.zeros(count, np.int8) if self.certainty is None else self.certainty[:count]
+        return own >= own.max(initial=1)
+
 
 @dataclass
 class _Notes:

@@ -19,7 +19,7 @@ _SILENT = "The robot did not answer."
 _REFUSED = "The robot refused to do it."
 _LOST = "I lost contact with the robot."
 _SLOW = "It took too long, so I stopped it."
-_STOPPED = "I was told to stop."
+_STOPPED = "It was called off."
 _UNCONFIRMED = "The robot has not confirmed that it stopped."
 _FAILED = "The robot could not do it."
 
@@ -66,12 +66,12 @@ class Performer:
         settings: Callable[[], Settings],
         refresh: Callable[[Decision, float], Decision],
     ) -> None:
-        """`refresh` gives a later step its target's newest pose."""
+        """`refresh` gives a later step the newest poses of its things."""
         self._server, self._settings, self._refresh = server, settings, refresh
         self._waiting: deque[Decision] = deque()
         self._step: _Step | None = None  # the one goal that the robot may be at work on
         self._turn_came = self._now = -inf  # when the first of the waiting steps became due
-        self._holding = ""
+        self._holding = self._handled = ""  # the latter may be in a gripper that reports nothing
         self._outcomes: list[Outcome] = []
 
     @property
@@ -114,7 +114,8 @@ class Performer:
             step.is_started, step.deadline = True, now + self._settings().perform_timeout
             self._report(step.decision, Status.STARTED)
         if progress is Progress.ENDED:
-            self._holding, outcome = step.goal.outcome.holding, step.goal.outcome
+            outcome = step.goal.outcome
+            self._holding, self._handled = outcome.holding, step.decision.target
             reason = outcome.reason or (_STOPPED if step.is_cancelled else _FAILED)
             self._end(step, outcome.status, reason * (outcome.status != Status.DONE), outcome.meant)
         elif progress in (Progress.REFUSED, Progress.LOST):
@@ -129,16 +130,25 @@ class Performer:
         self._step, self._turn_came = None, now
 
     def _send_next(self, now: float) -> None:
-        decision = self._waiting[0]
+        decided = decision = self._waiting[0]
         if decision.step:  # its time to start is counted from the end of the step before
             valid_until = self._turn_came + self._settings().commit.valid_for
             decision = replace(self._refresh(decision, now), valid_until=valid_until)
+        unseen = self._unseen(decided, decision)  # the arm may hide it for a moment
         if now >= min(self._turn_came + _ANSWER, decision.valid_until):
-            self._fail(decision, _UNCONFIRMED if self._step else _ABSENT)
+            self._fail(decision, _UNCONFIRMED if self._step else unseen or _ABSENT)
             self._turn_came = now
-        elif self._step is None and self._server.is_ready():
+        elif self._step is None and not unseen and self._server.is_ready():
             self._waiting.popleft()
             self._step = _Step(decision, self._server.send(decision), now + _ANSWER)
+
+    def _unseen(self, decided: Decision, fresh: Decision) -> str:
+        is_held = fresh.target in (self._holding, self._handled)
+        if decided.position and not (fresh.position or is_held):
+            return f"I can no longer see the {fresh.target_label or 'thing'}."
+        if decided.destination_position and not fresh.destination_position:
+            return "I can no longer see where it goes."
+        return ""
 
     def _cancel(self, step: _Step, now: float) -> None:
         step.goal.cancel()

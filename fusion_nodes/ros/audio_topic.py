@@ -7,9 +7,11 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.optional import require
 from fusion_nodes.ros.runtime import SteppedNode, checking_topic
+from fusion_nodes.speech.audio import RATE
 from fusion_nodes.speech.audio_messages import TYPES, AudioMessages
 from fusion_nodes.speech.listener import Listener
 from fusion_nodes.speech.settings import SpeechSettings
+from fusion_nodes.speech.shortfall import Shortfall
 
 
 class AudioTopic:
@@ -19,6 +21,7 @@ class AudioTopic:
         self._package = require("audio_common_msgs.msg", "audio_common_msgs")
         self._node, self._bus, self._listener = node, bus, listener
         self._messages, self._is_subscribed = AudioMessages(settings), False
+        self._shortfall = Shortfall()
         with checking_topic(settings.audio):
             self.place = node.resolve_topic_name(settings.audio)
 
@@ -52,6 +55,10 @@ class AudioTopic:
     def _on_audio(self, message: Any, now: float) -> None:
         """Timed by arrival, since ros-drivers' stamps are from GStreamer's own clock."""
         try:
-            self._listener.hear(self._messages.samples(message), now)
+            samples = self._messages.samples(message)
         except BadInput as error:
             self._listener.lose(str(error), now)
+            return
+        if self._shortfall.is_found(len(samples) / RATE, now):
+            self._listener.lose("Some sound never came. Check the network and the rate.", now)
+        self._listener.hear(samples, now)

@@ -16,12 +16,13 @@ from fusion_nodes.events import Scores, seconds
 from fusion_nodes.identity.calibration import read_calibration
 from fusion_nodes.identity.engine import IdentityEngine
 from fusion_nodes.identity.gallery import Gallery, Record, editing, read_gallery
-from fusion_nodes.identity.judges import Judge, ScoreJudge, ThemisJudge
+from fusion_nodes.identity.judges import Judge, ScoreJudge
 from fusion_nodes.identity.settings import (
     BIOMETRIC_TYPES,
     IdentitySettings,
     build_identity_settings,
 )
+from fusion_nodes.identity.themis import read_themis
 from fusion_nodes.inputs.features import MAX_VALUES
 from fusion_nodes.inputs.health import Health
 from fusion_nodes.outputs.identity import forensic_report, identity_posterior
@@ -168,7 +169,7 @@ class IdentityNode(ManagedNode):
 
 def _judge(settings: IdentitySettings) -> Judge:
     judge: Judge = (
-        ThemisJudge(settings.model)
+        read_themis(settings.model)
         if settings.model
         else ScoreJudge(read_calibration(settings.calibration) if settings.calibration else None)
     )

@@ -8,6 +8,7 @@ from typing import Any
 from std_srvs.srv import Trigger
 
 from fusion_nodes.errors import BadInput
+from fusion_nodes.identity.profile_keeper import ProfileKeeper
 from fusion_nodes.inputs.intake import Intake
 from fusion_nodes.intent.engine import Engine
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
@@ -27,6 +28,7 @@ from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.view.text import printable
 
 _MARKER_PERIOD, _HINTS_PERIOD = 0.1, 0.25  # s
+_MOST_SHOWN = 8  # profiles
 _LAST_WORDS = 0.1  # s for a cancellation to leave
 
 
@@ -51,6 +53,8 @@ class IntentNode(ManagedNode):
         self._next_markers = self._next_hints = -inf
         topic = self._engine.settings.hri_intents
         self._intents = self.publisher("hri_actions_msgs/Intent", topic) if topic else None
+        gallery = self._engine.settings.profiles.gallery
+        self._keeper = ProfileKeeper(self._engine.profiles, gallery) if gallery else None
         self._performer: Performer | None = None
         if action := self._engine.settings.perform:
             server = PerformClient(self, action)
@@ -97,6 +101,8 @@ class IntentNode(ManagedNode):
         if self._performer and self._performer.is_at_work:
             self.pause(self.now())
             sleep(_LAST_WORDS)
+        if self._keeper:
+            self._keeper.close()
 
     def _publish(self, results: list[Result], now: float) -> None:
         for result in results:
@@ -128,6 +134,11 @@ class IntentNode(ManagedNode):
         if health := self._intake.people_health:
             tracked = {part: " ".join(ids) for part, ids in self._intake.humans.tracked.items()}
             statuses["people"] = health.recent_problem(now), tracked
+        if self._keeper:
+            self._keeper.step()
+            statuses["profiles"] = self._keeper.problem, {}
+        for pupil, profile in list(self._engine.profiles.of.items())[-_MOST_SHOWN:]:
+            statuses[f"profile of {pupil}"] = "", {"learnt": str(profile)}
         return statuses
 
     def _on_request(self, _request: Any, response: Any) -> Any:

@@ -1,5 +1,6 @@
 """The user's Perform server, as the performer sees it."""
 
+from collections.abc import Callable
 from math import inf
 from time import monotonic
 from typing import Any
@@ -19,11 +20,13 @@ from fusion_nodes.outputs.performer import Progress
 from fusion_nodes.ros.runtime import MESSAGES, SteppedNode
 
 _PROBE_PERIOD, _DEAD = 0.25, 2.0  # s; DDS itself takes 20 s to notice a process that was killed
+_RESEND = 1.0  # s after which a probe is taken for lost, as it is when a server restarts
 _GONE = CancelGoal.Response.ERROR_UNKNOWN_GOAL_ID
 
 
 class PerformClient:
     def __init__(self, node: SteppedNode, name: str) -> None:
+        self._now = node.now
         try:
             self._client = ActionClient(node, Perform, name)
         except ValueError:
@@ -35,7 +38,7 @@ class PerformClient:
         return self._client.server_is_ready()
 
     def send(self, decision: Decision) -> "_Goal":
-        return _Goal(self._client, decision)
+        return _Goal(self._client, decision, lambda: self._now() > decision.valid_until)
 
 
 def _new_id() -> Any:
@@ -43,7 +46,8 @@ def _new_id() -> Any:
 
 
 class _Goal:
-    def __init__(self, client: Any, decision: Decision) -> None:
+    def __init__(self, client: Any, decision: Decision, is_late: Callable[[], bool]) -> None:
+        self._is_late = is_late
         self.outcome = Outcome(decision.request_id, Status.FAILED)
         self._client, self._id, self._is_cancelled = client, _new_id(), False
         goal = Perform.Goal(decision=MESSAGES.decision(decision))
@@ -67,23 +71,27 @@ class _Goal:
         if self._result is not None and self._result.done():
             self.outcome = _outcome_of(self._result.result())
             return Progress.ENDED
-        if not self._client.server_is_ready() or (self._result is not None and self._is_dead()):
+        if not self._client.server_is_ready() or self._is_dead():
             self.cancel()  # in case it is only frozen
             return Progress.LOST
         return Progress.SENT if self._result is None else Progress.RUNNING
 
     def _is_dead(self) -> bool:
         """Only a server that has shown that it answers while it works is judged by its silence."""
+        is_accepted = self._result is not None
         if self._probe is not None and self._probe.done():
-            if self._is_cancelled and self._probe.result().return_code == _GONE:
+            is_unknown = self._is_cancelled and self._probe.result().return_code == _GONE
+            if is_unknown and (is_accepted or self._is_late()):  # or else it may be on its way
                 return True
-            self._probe, self._answered = None, monotonic()
-        if self._probe is None and monotonic() >= self._next_probe:
+            self._probe, self._answered = None, monotonic() if is_accepted else inf
+        if monotonic() >= self._next_probe + (0 if self._probe is None else _RESEND):
             self._send_probe()
         return monotonic() - self._answered > _DEAD
 
     def _send_probe(self) -> None:
         """A request to cancel this goal or, as a sign of life, one that does not exist."""
+        if self._probe is not None:
+            self._probe.cancel()
         name = self._id if self._is_cancelled else _new_id()
         self._probe = ClientGoalHandle(self._client, name, None).cancel_goal_async()
         self._next_probe = monotonic() + _PROBE_PERIOD

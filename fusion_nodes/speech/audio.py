@@ -18,6 +18,7 @@ Samples = NDArray[np.float32]
 
 RATE = 16_000  # Hz
 SILENCE: Samples = np.zeros(0, np.float32)
+PAUSE: Samples = np.zeros(RATE // 2, np.float32)  # follows a file, which may end at its last word
 
 _RATES, _MOST_CHANNELS = (4_000, 384_000), 64
 _LONGEST_FRAME = 8_000  # bytes of MP3, with room to spare

@@ -91,17 +91,19 @@ class Listener:
     def lose(self, problem: str, now: float) -> None:
         """Some sound is missing."""
         self.health.drop(problem, now)
-        self._queue(self._segmenter.cut(loses=True))
+        self._segmenter.doubt()
 
     def robot_speaks(self, speaking: bool, now: float) -> None:
         """Its voice is cut out as an utterance of its own, which the intent node then drops."""
         if speaking and not self._robot_speaks:
-            self._queue(self._segmenter.cut(loses=True))
+            self._queue(self._segmenter.cut())
         if speaking != self._robot_speaks:
             self._robot_speaks, self._echo_ends = speaking, inf if speaking else now + _ECHO
 
     def advance(self, now: float) -> Iterator[Speech]:
-        if now >= self._echo_ends or abs(now - self._heard) > _STALL:
+        if abs(now - self._heard) > _STALL:
+            self._queue(self._segmenter.stall())
+        if now >= self._echo_ends:
             self._echo_ends = inf
             self._queue(self._segmenter.cut())
         if now < self._stopped - _STALL:  # the clock has jumped back
@@ -112,7 +114,7 @@ class Listener:
                 continue
             if isinstance(speech, Exception):
                 self.health.drop(f"An utterance was lost: {speech}", now)
-            elif not self._holds_a_stop(speech.transcripts[0]):
+            elif not self._holds_a_stop(speech.transcripts[0], clip):
                 yield from [speech] * clip.is_final
             elif (clip.end - _SAME_END if clip.is_final else clip.start) > self._stopped:
                 self._stopped = clip.end
@@ -145,9 +147,13 @@ class Listener:
             self._done.append((clip, error))
         self._wake()
 
-    def _holds_a_stop(self, text: str) -> bool:
+    def _holds_a_stop(self, text: str, clip: Clip) -> bool:
         hints = self.hints
         names = list(map(words_of, hints.names))
+        last = words_of(text)[-1:] if clip.is_in_mid_word and not clip.is_final else []
+        if last and any(word.startswith(last[0]) for name in names for word in name):
+            # It may go on as "stop sign". The next glimpse will tell.
+            text = " ".join(each for each in text.split() if words_of(each) != last)
 
         def names_in(words: Sequence[str]) -> list[tuple[int, int]]:
             spans = ((at, at + len(name), name) for name in names for at in range(len(words)))

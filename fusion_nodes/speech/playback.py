@@ -5,7 +5,7 @@ from itertools import chain
 from math import inf
 
 from fusion_nodes.errors import BadInput
-from fusion_nodes.speech.audio import RATE, SILENCE, file_blocks
+from fusion_nodes.speech.audio import PAUSE, RATE, SILENCE, file_blocks
 from fusion_nodes.speech.listener import Listener
 from fusion_nodes.speech.settings import SpeechSettings
 
@@ -17,7 +17,7 @@ class Playback:
         """It starts once `is_ready`, so that its first words are not lost."""
         self.place, self._listener, self._is_ready = f"file {settings.file}", listener, is_ready
         blocks = file_blocks(settings.file, settings.channel)
-        decoded = chain([next(blocks, SILENCE)], blocks)  # a bad file is refused at once
+        decoded = chain([next(blocks, SILENCE)], blocks, [PAUSE])  # a bad file is refused at once
         self._blocks = (it[at : at + _BLOCK] for it in decoded for at in range(0, len(it), _BLOCK))
         self._next = SILENCE
         self._time: float | None = None  # at which that block will have been played

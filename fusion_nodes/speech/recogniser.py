@@ -18,7 +18,7 @@ from fusion_nodes.speech.whisper import Whisper
 
 _GUESSES = 3  # with the prompt, and as many without
 _SWAPS, _ALIKE = 4, 0.4  # how many more put a name for some words, and how like it those must be
-_WINDOW, _GLIMPSE_WINDOW = 15.0, 4.0  # s at the least
+_WINDOW = 15.0  # s at the least
 _SPARE = 4.0  # s of silence after the words; with less, it repeats itself
 _SPOKEN, _NOISE = 0.2, 0.5  # Whisper's probability of no speech, for real words and for noise
 _DOUBTED = 0.15  # the most that a part of an utterance scores, so that it is confirmed first
@@ -65,7 +65,8 @@ class Recogniser:
 
     def glimpse(self, clip: Clip) -> Speech | None:
         """One quick guess, which is good enough only to look for a stop in."""
-        texts, unspoken = self._whisper.guess(self._whisper.listen(clip.samples, _GLIMPSE_WINDOW))
+        sound = self._whisper.listen(clip.samples, len(clip.samples) / RATE + _SPARE)
+        texts, unspoken = self._whisper.guess(sound)
         mass = _confidence(unspoken)
         return Speech("speech", clip.start, texts, [mass], clip.end - clip.start) if mass else None
 

@@ -6,7 +6,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.events import Speech
 from fusion_nodes.files.text import FilePath
 from fusion_nodes.intent.hints import Hints
-from fusion_nodes.speech.audio import RATE, SILENCE, file_blocks
+from fusion_nodes.speech.audio import PAUSE, RATE, SILENCE, file_blocks
 from fusion_nodes.speech.recogniser import Recogniser
 from fusion_nodes.speech.segmenter import Segmenter
 from fusion_nodes.speech.settings import SpeechSettings
@@ -26,8 +26,8 @@ def transcribe_file(
             raise BadInput(
                 f"{path} is over the limit of {_LONGEST_FILE:g} s. Cut it to one request."
             )
-    samples, segmenter = np.concatenate(blocks), Segmenter(lambda: settings)
-    clips = (*segmenter.add(samples, start + length / RATE), *segmenter.cut())
+    samples, segmenter = np.concatenate([*blocks, PAUSE]), Segmenter(lambda: settings)
+    clips = (*segmenter.add(samples, start + len(samples) / RATE), *segmenter.cut())
     heard = [
         (clip, speech)
         for clip in clips

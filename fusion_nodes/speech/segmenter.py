@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -28,18 +27,60 @@ class Clip(NamedTuple):
     is_final: bool = True  # or else a glimpse of an utterance that may go on
     is_whole: bool = True  # it starts where the utterance does, and no part of it was lost
 
+    @property
+    def is_in_mid_word(self) -> bool:
+        return self.time + len(self.samples) / RATE - self.end < _FRAME_TIME / 2
+
+
+class _Run:
+    """The sound since a voice began, with a little from before."""
+
+    def __init__(self, room: int | None = None) -> None:
+        self.frames: deque[Samples] = deque(maxlen=room)
+        self.voiced = self.length = self.quiet = 0  # counts of frames
+
+    @property
+    def is_speaking(self) -> bool:
+        return self.voiced >= _ONSET and self.quiet < _PAUSE
+
+    def take(self, frame: Samples, probability: float, threshold: float) -> None:
+        self.frames.append(frame)
+        is_voice = probability > (_GOES_ON if self.length else _MAY_START)
+        if is_voice or self.length:
+            self.length += 1
+            self.voiced += probability > threshold
+            self.quiet = 0 if is_voice else self.quiet + 1
+        else:
+            self._keep(_MARGIN)
+
+    def end(self) -> None:
+        self._keep(0 if self.is_speaking else min(self.quiet, _MARGIN))
+        self.voiced = self.length = self.quiet = 0
+
+    def clip(self, now: float, is_final: bool, is_whole: bool) -> Clip:
+        count = len(self.frames)
+        time, start, end = (
+            now - back * _FRAME_TIME for back in (count, min(self.length, count), self.quiet)
+        )
+        return Clip(np.concatenate(self.frames), time, start, end, is_final, is_whole)
+
+    def _keep(self, count: int) -> None:
+        while len(self.frames) > count:
+            self.frames.popleft()
+
 
 class Segmenter:
     def __init__(self, settings: Callable[[], SpeechSettings]) -> None:
         self._settings, self._model = settings, VoiceActivity()
         self._left, self._now = SILENCE, 0.0
-        self._frames: deque[Samples] = deque()
-        self._voiced = self._length = self._quiet = self._unseen = 0  # counts of frames
-        self._is_whole = True
+        # Glimpses run on through a cut, which may fall in the middle of "stop".
+        self._utterance, self._talk = _Run(), _Run(_GLIMPSE)
+        self._unseen = 0  # frames since the last glimpse
+        self._doubt = 0  # frames of quiet that must pass before an utterance counts as whole
 
     @property
     def is_speaking(self) -> bool:
-        return self._voiced >= _ONSET and self._quiet < _PAUSE
+        return self._utterance.is_speaking
 
     def add(self, samples: Samples, time: float) -> Iterator[Clip]:
         """`time` is that of the last sample."""
@@ -48,48 +89,45 @@ class Segmenter:
         frames, self._left = stream[:whole].reshape(-1, FRAME), stream[whole:]
         for at, probability in enumerate(self._model(frames) if whole else ()):
             self._now = time - (len(stream) - (at + 1) * FRAME) / RATE
-            yield from self._take(frames[at], probability)
+            yield from self._segment(frames[at], probability)
+            yield from self._glimpse(frames[at], probability)
 
-    def cut(self, loses: bool = False) -> Iterator[Clip]:
-        """Ends the utterance here. With `loses`, one that is cut in mid-word is marked as such."""
+    def doubt(self) -> None:
+        """The utterance that is under way, or starts at once, lacks some of its sound."""
+        self._doubt = _PAUSE
+
+    def cut(self) -> Iterator[Clip]:
+        """Ends the utterance here. If that is in mid-word, neither part is whole."""
         was_speaking = self.is_speaking
-        self._is_whole &= not (loses and was_speaking)
-        if self._voiced >= _ONSET:
-            yield self._clip(len(self._frames), is_final=True)
-        for _ in range(len(self._frames) - (0 if was_speaking else min(self._quiet, _MARGIN))):
-            self._frames.popleft()
-        self._voiced = self._length = self._quiet = self._unseen = 0
-        self._is_whole = not (loses and was_speaking)
+        if self._utterance.voiced >= _ONSET:
+            yield self._utterance.clip(self._now, True, not (self._doubt or was_speaking))
+        self._utterance.end()
+        self._doubt = _PAUSE * was_speaking
 
-    def _take(self, frame: Samples, probability: float) -> Iterator[Clip]:
-        settings = self._settings()
-        self._frames.append(frame)
-        is_voice = probability > (_GOES_ON if self._length else _MAY_START)
-        if not (is_voice or self._length):
-            self._is_whole = True
-            while len(self._frames) > _MARGIN:
-                self._frames.popleft()
-            return
-        self._length += 1
-        self._voiced += probability > settings.threshold
-        self._quiet = 0 if is_voice else self._quiet + 1
-        self._unseen += 1
-        if self._quiet * _FRAME_TIME >= settings.silence:
+    def stall(self) -> Iterator[Clip]:
+        """No more sound is coming for now."""
+        self._talk.end()
+        yield from self.cut()
+
+    def _segment(self, frame: Samples, probability: float) -> Iterator[Clip]:
+        settings, run = self._settings(), self._utterance
+        run.take(frame, probability, settings.threshold)
+        if not run.length:
+            self._doubt = max(self._doubt - 1, 0)
+        elif (
+            run.quiet * _FRAME_TIME >= settings.silence
+            or run.length * _FRAME_TIME >= settings.longest
+        ):
             yield from self.cut()
-        elif self._length * _FRAME_TIME >= settings.longest:
-            yield from self.cut(loses=True)
-        elif self._voiced >= _ONSET and (
-            self._quiet == _PAUSE or (self._unseen >= _GLIMPSE_EVERY and not self._quiet)
+
+    def _glimpse(self, frame: Samples, probability: float) -> Iterator[Clip]:
+        settings, run = self._settings(), self._talk
+        run.take(frame, probability, settings.threshold)
+        self._unseen = self._unseen + 1 if run.length else 0
+        if run.voiced >= _ONSET and (
+            run.quiet == _PAUSE or (self._unseen >= _GLIMPSE_EVERY and not run.quiet)
         ):
             self._unseen = 0
-            yield self._clip(_GLIMPSE, is_final=False)
-
-    def _clip(self, most: int, is_final: bool) -> Clip:
-        count = min(len(self._frames), most)
-        frames = islice(self._frames, len(self._frames) - count, None)
-        time, start, end = (
-            self._now - back * _FRAME_TIME
-            for back in (count, min(self._length, count), self._quiet)
-        )
-        is_whole = self._is_whole and self._length <= count
-        return Clip(np.concatenate(list(frames)), time, start, end, is_final, is_whole)
+            yield run.clip(self._now, is_final=False, is_whole=False)
+        if run.quiet * _FRAME_TIME >= settings.silence:
+            run.end()

@@ -1,81 +1,59 @@
-"""The Themis network: projectors, the uncertainty gate, the consistency check and a belief GRU."""
+"""A fitted Themis as the network that a node runs."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import asdict
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from fusion_nodes.identity.judges import KIND, OUTPUTS, VERSION
-from fusion_nodes.identity.settings import ThemisTraining
+from fusion_nodes.identity.embeddings import Embeddings
+from fusion_nodes.identity.themis_model import KIND, VERSION
+from fusion_nodes.learn.identity.themis import POWERS, ThemisFit
+from fusion_nodes.sim import SIMULATED
 from fusion_nodes.training.export import exported
 
 
 class ThemisNetwork(nn.Module):
-    def __init__(self, sizes: Mapping[str, int], settings: ThemisTraining) -> None:
+    def __init__(self, fit: ThemisFit) -> None:
         super().__init__()
-        self.sizes, self.size, self._temperature = dict(sizes), settings.size, settings.temperature
-        self.projectors = nn.ModuleList(nn.Linear(each, self.size) for each in sizes.values())
-        self.consistency = nn.Sequential(
-            nn.Linear(len(sizes) * self.size, settings.hidden),
-            nn.ReLU(),
-            nn.Linear(settings.hidden, len(sizes)),
+        self._fit = fit
+        self._projectors = [tuple(map(_tensor, each)) for each in fit.projectors.values()]
+        self._low, self._high, self._slopes, self._intercepts = (
+            _tensor(each) for each in zip(*fit.gates.values(), strict=True)
         )
-        self.gru = nn.GRUCell(self.size, self.size)
-        self.identity_head = nn.Linear(self.size, self.size)
-        # It reads the product of two unit identities, so it starts as a scaled cosine.
-        self.decision_head = nn.Linear(self.size, 1)
-        nn.init.constant_(self.decision_head.weight, 12.0)
-        nn.init.constant_(self.decision_head.bias, -5.0)
 
-    def forward(
-        self, features: Tensor, log_variances: Tensor, trust: Tensor, belief: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """`trust` is 0 for a missing modality.
+    def forward(self, features: Tensor, log_variances: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        parts = torch.split(features, [len(centre) for centre, _ in self._projectors], dim=-1)
+        directions = [
+            nn.functional.normalize((part - centre) @ matrix, dim=-1)
+            for part, (centre, matrix) in zip(parts, self._projectors, strict=True)
+        ]
+        low, high = self._low, self._high
+        quality = (low + high - 2 * log_variances.maximum(low).minimum(high)) / (high - low + 1e-6)
+        powers = torch.stack([quality**each for each in range(POWERS)], dim=-1)
+        slopes, intercepts = ((powers * each).sum(-1) for each in (self._slopes, self._intercepts))
+        # However the fit went, a cosine of zero is no evidence for anyone.
+        return torch.cat(directions, dim=-1), slopes.relu(), intercepts.clamp(max=0)
 
-        With none present, the belief stays as it was given.
-        """
-        parts = torch.split(features, list(self.sizes.values()), dim=-1)
-        projected = torch.stack(
-            [
-                each(part * size**0.5)
-                for each, part, size in zip(
-                    self.projectors, parts, self.sizes.values(), strict=True
-                )
-            ],
-            dim=-2,
-        )
-        present = (trust > 0).float()
-        projected = projected * present[..., None]
-        gate = torch.sigmoid(-log_variances.clamp(-10, 10) / self._temperature)
-        weights = (
-            gate * trust * (2 * torch.tanh(self.consistency(projected.flatten(-2)) / 2)).softmax(-1)
-        )
-        weights = weights / weights.sum(-1, keepdim=True).clamp(min=1e-30)
-        updated = self.gru((weights[..., None] * projected).sum(-2), belief)
-        belief = torch.where(present.sum(-1, keepdim=True) > 0, updated, belief)
-        return nn.functional.normalize(self.identity_head(belief), dim=-1), belief, weights
-
-    def match(self, probes: Tensor, templates: Tensor) -> Tensor:
-        """Log odds for every probe against every template."""
-        return (probes * self.decision_head.weight) @ templates.T + self.decision_head.bias
-
-    def onnx(self, about: Mapping[str, Any]) -> bytes:
-        count = len(self.sizes)
+    def onnx(self, trained_on: Embeddings) -> bytes:
+        sizes = {name: each.shape[1] for name, each in trained_on.values.items()}
         inputs = {
-            "features": torch.zeros(2, sum(self.sizes.values())),
-            "log_variances": torch.zeros(2, count),
-            "trust": torch.ones(2, count),
-            "belief": torch.zeros(2, self.size),
+            "features": torch.zeros(2, sum(sizes.values())),
+            "log_variances": torch.zeros(2, len(sizes)),
         }
-        head = {
-            "head": self.decision_head.weight[0].tolist(),
-            "bias": self.decision_head.bias.item(),
+        outputs, extractors = ["directions", "slopes", "intercepts"], trained_on.extractors
+        card = {
+            "kind": KIND,
+            "version": VERSION,
+            "sizes": sizes,
+            "weights": self._fit.weights,
+            "baseline": asdict(self._fit.baseline),
+            "extractors": extractors,
+            "simulated": any(each.startswith(SIMULATED) for each in extractors.values()),
+            "trained_on": trained_on.digest(),
         }
-        return exported(
-            self,
-            inputs,
-            OUTPUTS,
-            {"kind": KIND, "version": VERSION, "sizes": self.sizes, **head, **about},
-            [*inputs, *OUTPUTS],
-        )
+        return exported(self, inputs, outputs, card, [*inputs, *outputs])
+
+
+def _tensor(values: object) -> Tensor:
+    return torch.tensor(np.array(values, np.float32))

@@ -159,6 +159,7 @@ class ViewModel:
             values = {each.key: each.value for each in status.values}
             problem = "" if status.message == "OK" else printable(status.message)
             figures = "{rate} Hz, {drops} dropped".format_map(values) if "rate" in values else ""
+            figures = printable(values.get("learnt", figures))
             if problem or figures:
                 self.health.append(
                     SourceHealth(printable(status.name.partition(": ")[2]), problem, figures)

@@ -42,6 +42,9 @@ def _print_new_lines(model: ViewModel, told: set[str]) -> None:
         if each.problem and each.name not in told:
             told.add(each.name)
             print(f"{each.name}: {each.problem}", flush=True)
+        if each.name.startswith("profile of") and each.figures not in told:
+            told.add(each.figures)
+            print(f"{each.name}: {each.figures}", flush=True)
     while model.lines:
         line = model.lines.popleft()
         print(_text(line).plain, flush=True)

@@ -54,6 +54,28 @@ def test_depthai_gives_metres_in_the_pose_and_its_y_may_point_up(y_is_up):
     assert [each.position for each in wire.decisions(103)] == [cups[1]]
 
 
+@pytest.mark.parametrize("y_is_up", [False, True])
+def test_a_row_of_things_shows_which_way_y_points_and_a_bad_box_is_forgotten(y_is_up):
+    wire = Wire(objects__type="Detection3DArray", objects__hold=0)
+    show(wire, box_3d("41", (30, 20, 0), (40, 60, 0.01), (0.4, -0.9 if y_is_up else 0.9, 1)))
+    for frame in range(40):
+        row = (spatial("41", x, 0.25, 1.0, y_is_up) for x in (-0.2, 0.2))
+        seen = show(wire, *row, time=100.1 + frame / 10)
+    assert [each.position[1] for each in seen.values()] == [0.25, 0.25]
+
+
+def test_which_way_y_points_may_be_set():
+    wire = Wire(objects__type="Detection3DArray", objects__y_axis="up")
+    assert show(wire, spatial("41", 0.1, 0.2, 1.0, True))["cup_1"].position == (0.1, 0.2, 1.0)
+
+
+@pytest.mark.parametrize("size", [(4, 5, 0.01), (0, 0, 0.01), (nan, 60, 0.01)])
+@pytest.mark.parametrize("pose", [(0, 0, 0), (0.1, 0.1, 1)])
+def test_a_box_in_pixels_is_known_whatever_its_size(size, pose):
+    seen = show(Wire(objects__type="Detection3DArray"), box_3d("41", (250, 220, 0), size, pose))
+    assert seen["cup_1"].position == (pose if any(pose) else None)
+
+
 @pytest.mark.parametrize("lost", [(0, 0, 0), (nan, nan, nan)])
 def test_a_box_with_no_depth_is_not_at_its_pixels_and_is_still_a_rival(lost):
     wire = Wire(objects__type="Detection3DArray")

@@ -1,12 +1,13 @@
 """Ways in which nodes fail on real robots, and what comes after a decision."""
 
 import sys
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from time import time_ns
 
 import pytest
-from helpers import BOWL, fusion_json, look, say, scene
+from helpers import BOWL, fusion, fusion_json, look, say, scene
 from rosbags.rosbag2 import Writer
 
 from fusion_nodes.bags.types import Types
@@ -48,7 +49,8 @@ def test_a_bad_topic_or_qos_gets_one_line(robot, bad, words):
     assert words in robot.log
 
 
-def test_replaying_a_recording_gives_the_live_decisions(robot, tmp_path, capsys):
+@contextmanager
+def recording(robot, path):
     topics = {
         "cues/objects": "Scene",
         "cues/speech": "Speech",
@@ -56,7 +58,8 @@ def test_replaying_a_recording_gives_the_live_decisions(robot, tmp_path, capsys)
         "cues/pointing": "Ray",
     }
     types = Types()
-    with Writer(tmp_path / "bag", version=8) as writer:
+    with Writer(path, version=8) as writer:
+        subscriptions = []
         for topic, name in topics.items():
             types.messages.type_of(f"fusion_msgs/{name}")
             connection = writer.add_connection(
@@ -66,9 +69,15 @@ def test_replaying_a_recording_gives_the_live_decisions(robot, tmp_path, capsys)
             def record(raw, connection=connection):
                 writer.write(connection, time_ns(), raw)
 
-            robot.node.create_subscription(
-                robot.type(f"fusion_msgs/{name}"), topic, record, 1000, raw=True
-            )
+            kind = robot.type(f"fusion_msgs/{name}")
+            subscriptions += [robot.node.create_subscription(kind, topic, record, 1000, raw=True)]
+        yield
+        for each in subscriptions:
+            robot.node.destroy_subscription(each)
+
+
+def test_replaying_a_recording_gives_the_live_decisions(robot, tmp_path, capsys):
+    with recording(robot, tmp_path / "bag"):
         robot.start()
         robot.start("seed:=4", executable="sim_node", wait=False)
         robot.until(lambda: len(robot.decisions) >= 4, timeout=90)
@@ -154,3 +163,17 @@ def test_an_absent_package_is_named(robot, setting, package):
         pytest.skip(f"{package} is installed")
     assert robot.start(setting, wait=False).wait(30) == 1
     assert f"needs the ROS package {package}" in robot.log
+
+
+def test_the_monitor_and_a_replay_show_what_the_node_learnt(robot, tmp_path, capsys):
+    with recording(robot, tmp_path / "bag"):
+        robot.start("objects.max_age:=100")
+        now = robot.connect()
+        robot.send(scene(now), say("give me my cup", now, 0.1))
+        robot.until(lambda: robot.decisions)
+        robot.spin(1)
+        robot.send(scene(time()), say("the blue one", time(), 0.1))
+        robot.until(lambda: len(robot.decisions) == 2)
+    learnt = robot.status("profile of anyone (while tracked)")["learnt"]
+    assert "'my cup' is blue cup" in learnt
+    assert learnt in fusion(capsys, "replay", tmp_path / "bag", "--set", "objects.max_age=100")[2]

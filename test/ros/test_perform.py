@@ -90,6 +90,20 @@ def test_steps_go_one_at_a_time_with_fresh_poses_and_a_new_request_is_refused(ro
     assert [each.target for each in server.steps] == ["bowl", "red_cup", "bowl"]
 
 
+def test_a_later_step_follows_its_destination_and_needs_its_target_in_view(robot, outcomes):
+    server = Server(robot)
+    robot.start(*SETTINGS, "objects.hold:=0", "actions:=[point_at, put, pick_up]")
+    ask(robot, "point at the bowl, put the red cup in the bowl and then pick up the blue cup")
+    robot.send(scene(time(), [RED_CUP, BOWL._replace(position=(0.3, 0.6, 0.8))]))
+    robot.spin(0.2)
+    server.end("succeed")
+    told(robot, outcomes, 3)
+    assert server.steps[1].destination_pose.position.y == 0.6
+    server.end("succeed")
+    assert told(robot, outcomes, 5)[4] == ("FAILED", 2) and "no longer see" in outcomes[4].reason
+    assert len(server.goals) == 2
+
+
 @pytest.mark.parametrize("words", ["stop", "no, wait"])
 def test_a_stop_cancels_the_goal_and_drops_the_rest(robot, outcomes, words):
     server = Server(robot)
@@ -100,7 +114,7 @@ def test_a_stop_cancels_the_goal_and_drops_the_rest(robot, outcomes, words):
     server.end("canceled")
     assert told(robot, outcomes, 2) == [("STARTED", 0), ("FAILED", 0)]
     robot.spin(0.5)
-    assert len(server.goals) == 1 and outcomes[-1].reason == "I was told to stop."
+    assert len(server.goals) == 1 and outcomes[-1].reason == "It was called off."
 
 
 def test_no_goal_goes_to_a_robot_that_has_not_stopped(robot, outcomes):
@@ -157,6 +171,30 @@ def test_the_example_server_works_stops_and_is_missed_when_it_dies(robot, outcom
     ask(robot, "give me the blue cup")
     process.kill()
     assert told(robot, outcomes, 6) and "lost contact" in outcomes[5].reason
+
+
+def test_a_server_that_was_killed_while_idle_may_be_restarted(robot, outcomes):
+    robot.start(*SETTINGS, "commit.valid_for:=1")
+    example(robot).kill()
+    ask(robot, "give me the bowl")
+    assert told(robot, outcomes, 1) == [("FAILED", 0)]
+    server = Server(robot)
+    robot.spin(3)
+    ask(robot, "give me the red cup")
+    robot.until(lambda: server.goals)
+    assert [each.target for each in server.steps] == ["red_cup"]
+    server.end("succeed")
+
+
+def test_a_slow_heartbeat_quickens_during_a_task(robot):
+    server = Server(robot)
+    posteriors = robot.listen("intent/posterior", "fusion_msgs/Posterior")
+    robot.start(*SETTINGS, "posterior.heartbeat:=10")
+    ask(robot, "give me the bowl")
+    count = len(posteriors)
+    robot.spin(2)
+    assert len(posteriors) >= count + 4
+    server.end("succeed")
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

@@ -19,6 +19,7 @@ from fusion_nodes.speech.listener import Listener
 from fusion_nodes.speech.recogniser import Recogniser
 from fusion_nodes.speech.segmenter import Segmenter
 from fusion_nodes.speech.settings import SpeechSettings
+from fusion_nodes.speech.shortfall import Shortfall
 
 
 class Held(Recogniser):
@@ -90,6 +91,50 @@ def test_the_robots_voice_is_cut_from_the_answer_that_follows_it(listening, trac
         assert not list(listener.advance(end / RATE))
     go.set()
     assert wait_for(2, len(sound) / RATE)[1].time == pytest.approx(answered[0], abs=0.15)
+
+
+def hear_with_robot(listener, sound, start, end):
+    heard = []
+    for at in range(512, len(sound), 512):
+        listener.hear(sound[at - 512 : at], at / RATE)
+        listener.robot_speaks(start < at / RATE < end, at / RATE)
+        heard += listener.advance(at / RATE)
+    return heard
+
+
+def test_the_tail_of_words_that_began_over_the_robot_is_doubted(listening, track):
+    listener, go, wait_for = listening()
+    sound, ((start, _),) = track(1, "Never pick up the red cup.", 1)
+    hear_with_robot(listener, sound, 0.2, start + 0.1)
+    go.set()
+    assert sum(wait_for(1, len(sound) / RATE)[-1].scores) < 0.2
+
+
+@pytest.mark.parametrize("robot", [(0.25, 9), (-0.8, -0.1)])
+def test_a_stop_is_heard_across_the_start_or_end_of_the_robots_voice(listening, track, robot):
+    listener, _, wait_for = listening()
+    sound, ((start, _),) = track(1, "Stop!", 1)
+    heard = hear_with_robot(listener, sound, *(start + each for each in robot))
+    assert "stop" in (heard or wait_for(1, len(sound) / RATE))[0].transcripts[0].lower()
+
+
+@pytest.mark.parametrize(("fate", "found"), [("lost", 1), ("late", 0)])
+def test_blocks_that_never_come_are_told_from_those_that_come_late(fate, found):
+    arrivals = np.arange(600) * 0.03 * 1.001 + np.random.default_rng(0).uniform(0, 0.02, 600)
+    held = np.arange(300, 306 if fate == "lost" else 330)
+    arrivals[held] = arrivals[held[-1]]
+    shortfall, came = Shortfall(), np.delete(arrivals, held) if fate == "lost" else arrivals
+    assert sum(shortfall.is_found(0.03, each) for each in came) == found
+
+
+def test_an_utterance_that_lacks_some_sound_is_doubted(listening, track):
+    listener, go, wait_for = listening()
+    sound, _ = track(1, "Please pick up the red cup.", 1)
+    listener.hear(sound[: round(1.5 * RATE)], 1.5)
+    listener.lose("Some sound never came.", 1.5)
+    listener.hear(sound[round(1.5 * RATE) :], len(sound) / RATE)
+    go.set()
+    assert sum(wait_for(1, len(sound) / RATE)[0].scores) < 0.2
 
 
 def test_sound_is_kept_only_where_a_folder_is_set(listening, track, tmp_path):

@@ -1,89 +1,102 @@
+import re
+
 import numpy as np
 import pytest
 from helpers import fusion
-from numpy.testing import assert_allclose
 
 from fusion_nodes import BadInput
 from fusion_nodes.identity.embeddings import read_embeddings
 from fusion_nodes.identity.engine import IdentityEngine
-from fusion_nodes.identity.judges import ThemisJudge
-from fusion_nodes.identity.settings import ThemisTraining, build_identity_settings
+from fusion_nodes.identity.findings import finding_of
+from fusion_nodes.identity.judges import Sample
+from fusion_nodes.identity.settings import build_identity_settings
+from fusion_nodes.identity.themis import read_themis
+from fusion_nodes.learn.identity.themis import fit_themis
 from fusion_nodes.learn.identity.trials import IdentityTrials
 from fusion_nodes.settings.parameters import Parameters
-from fusion_nodes.sim.people import PAPER_SIZES, embedding_arrays
+from fusion_nodes.sim.people import embedding_arrays
 
-torch = pytest.importorskip("torch", reason="torch is absent; use ./run test")
+pytest.importorskip("torch", reason="torch is absent; use ./run test")
 
-from fusion_nodes.training.themis import ThemisTrainer  # noqa: E402
+from fusion_nodes.training.themis_network import ThemisNetwork
+
+
+def train(folder, spread):
+    taught = embedding_arrays(1000, 6, 0, spread)
+    taught["iris"][::7] = np.nan
+    np.savez(folder / "taught.npz", **taught)
+    np.savez(folder / "unseen.npz", **embedding_arrays(300, 8, 1, spread))
+    people = read_embeddings(folder / "taught.npz")
+    network = ThemisNetwork(fit_themis(people, 0, lambda _: None))
+    (folder / "themis.onnx").write_bytes(network.onnx(people))
+    return folder
 
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("themis")
-    taught = embedding_arrays(1000, 6, 0)
-    taught["iris"][::7] = np.nan
-    np.savez(folder / "taught.npz", **taught)
-    np.savez(folder / "unseen.npz", **embedding_arrays(150, 8, 1))
-    trainer = ThemisTrainer(read_embeddings(folder / "taught.npz"), ThemisTraining(epochs=15))
-    (folder / "themis.onnx").write_bytes(trainer.fit())
-    return folder, trainer
+    return train(tmp_path_factory.mktemp("themis"), 0.6)
 
 
-def test_it_has_the_papers_size_and_every_parameter_learns(trained):
-    trainer = trained[1]
-    trainer.network.zero_grad()
-    sum(trainer.loss(torch.arange(50)) for _ in range(10)).backward()
-    assert sum(each.numel() for each in trainer.network.parameters()) == 47_749
-    assert all(
-        each.grad.isfinite().all() and each.grad.any() for each in trainer.network.parameters()
+def evaluate(capsys, folder, *options):
+    """Each method's equal error rate, and the shares authorised, refused and named."""
+    files = folder / "themis.onnx", folder / "unseen.npz"
+    *rows, genuine, fakes = fusion(capsys, "identity", "eval", *files, *options)[1].splitlines()
+    cells = (re.split(r"  +|%", row) for row in rows[1:])
+    shares = map(float, re.findall(r"([\d.]+)%", genuine + fakes))
+    return {name: float(rate) for name, rate, *_ in cells}, *shares
+
+
+def test_it_is_no_worse_than_score_fusion_admits_the_genuine_and_names_a_fake(trained, capsys):
+    rates, authorised, refused, named = evaluate(capsys, trained, "--report", trained / "r.html")
+    assert rates["Themis"] <= rates["calibrated score fusion"] < rates["face cosine"] / 2
+    assert authorised >= 95 and refused >= 95 and named >= 92
+    assert "<svg" in (page := (trained / "r.html").read_text()) and "simulated" in page
+    errors = fusion(capsys, "identity", "eval", trained / "themis.onnx", trained / "taught.npz")[2]
+    assert "trained on this" in errors
+
+
+def test_it_halves_the_errors_of_score_fusion_where_quality_varies(tmp_path, capsys):
+    rates = evaluate(capsys, train(tmp_path, 1.5))[0]
+    assert rates["Themis"] < rates["calibrated score fusion"] / 2
+
+
+def test_training_says_when_score_fusion_is_better(tmp_path, capsys):
+    """Noise that is the same in every direction and every sample leaves nothing to learn."""
+    random, verdicts = np.random.default_rng(0), set()
+    for seed in range(4):
+        face = random.normal(size=(24, 32)).repeat(4, axis=0) + random.normal(0, 1.5, (96, 32))
+        np.savez(tmp_path / "few.npz", person=np.arange(24).repeat(4), face=face)
+        files = tmp_path / "few.npz", "-o", tmp_path / f"{seed}.onnx"
+        output = fusion(capsys, "identity", "train", *files)[1]
+        ours, theirs = map(float, re.findall(r"([\d.]+)%", output))
+        assert ours == theirs or ("worse choice" in output) == (ours > theirs)
+        verdicts.add("worse choice" in output)
+    assert True in verdicts
+
+
+def test_the_report_adds_up_and_a_weak_agreeing_modality_does_no_harm(trained):
+    unseen, judge = read_embeddings(trained / "unseen.npz"), read_themis(trained / "themis.onnx")
+    gallery = IdentityTrials(unseen).gallery
+    face, voice = (Sample(unseen.values[name][0]) for name in ("face", "voice"))
+    alone, both = (
+        finding_of(judge.judge(gallery, samples)[0], 0.5)
+        for samples in ({"face": face}, {"face": face, "voice": voice._replace(trust=0.1)})
     )
+    assert both.confidence >= alone.confidence and both.ids[0] == "0"
+    assert sum(both.weights.values()) == pytest.approx(1) and both.weights["voice"] < 0.3
 
 
-def test_the_export_matches_torch_and_masks_what_is_missing(trained):
-    folder, trainer = trained
-    trust = torch.tensor([[1.0, 0.5, 1, 1], [1, 0, 0, 1], [0, 0, 0, 0]])
-    inputs = torch.randn(3, 384) / 10, torch.randn(3, 4), trust, torch.rand(3, 48)
-    found = ThemisJudge(folder / "themis.onnx").step(*(each.numpy() for each in inputs))
-    for own, expected in zip(found, trainer.network(*inputs), strict=True):
-        assert_allclose(own, expected.detach(), atol=1e-5)
-    assert not found[2][1, 1:3].any() and np.array_equal(found[1][2], inputs[3][2])
-
-
-def test_it_halves_the_errors_on_unseen_people_and_names_the_fake(trained, capsys):
-    folder, _ = trained
-    status, output, _ = fusion(
-        capsys,
-        "identity",
-        "eval",
-        folder / "themis.onnx",
-        folder / "unseen.npz",
-        "--report",
-        folder / "r.html",
-    )
-    rates = {
-        line[:22].strip(): float(line[22:].split("%")[0]) for line in output.splitlines()[1:11]
-    }
-    single = min(rate for name, rate in rates.items() if name.split()[0] in PAPER_SIZES)
-    refused, named = (
-        float(word[:-1]) for word in output.splitlines()[-1].split() if word.endswith("%")
-    )
-    assert (
-        status == 0
-        and single > 4
-        and rates["Themis"] < single / 2
-        and refused >= 95
-        and named >= 92
-    )
-    assert "simulated" in output and "<svg" in (folder / "r.html").read_text()
-    assert (
-        "trained on this"
-        in fusion(capsys, "identity", "eval", folder / "themis.onnx", folder / "taught.npz")[2]
-    )
+def test_no_claim_of_quality_makes_a_stranger_match(trained):
+    unseen, judge = read_embeddings(trained / "unseen.npz"), read_themis(trained / "themis.onnx")
+    gallery = IdentityTrials(unseen).gallery
+    for claim in (-1e30, -3, 0, 3, 1e30):
+        samples = {name: Sample(rows[-1], claim) for name, rows in unseen.values.items()}
+        assert judge.judge(gallery, samples)[0].llrs[0] < 0
 
 
 def test_a_thousand_repeats_add_nothing_and_real_inputs_are_refused(trained):
-    folder, _ = trained
-    unseen, judge = read_embeddings(folder / "unseen.npz"), ThemisJudge(folder / "themis.onnx")
+    folder = trained
+    unseen, judge = read_embeddings(folder / "unseen.npz"), read_themis(folder / "themis.onnx")
     engine = IdentityEngine(
         build_identity_settings(Parameters({})), judge, IdentityTrials(unseen).gallery
     )

@@ -1,7 +1,7 @@
 """Verification trials from an embedding file: each person's first samples enrol, and the rest
 probe."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -40,12 +40,21 @@ class IdentityTrials:
 
     def cosines(self) -> Array:
         """Shape (pairs, modalities). NaN where either side has no sample."""
-        columns = []
-        for name, values in self._embeddings.values.items():
-            probes, templates = values[self._probes], self.gallery.templates[name]
-            both = probes.any(axis=1)[:, None] & templates.any(axis=1)
-            columns.append(np.where(both, probes @ templates.T, np.nan).ravel())
-        return np.stack(columns, axis=1).astype(float)
+        return np.stack([self.cosines_of(name) for name in self._embeddings.values], axis=1)
+
+    def cosines_of(self, name: str, project: Callable[[Any], Any] = np.asarray) -> Array:
+        probes, templates = (
+            self._embeddings.values[name][self._probes],
+            self.gallery.templates[name],
+        )
+        both = probes.any(axis=1)[:, None] & templates.any(axis=1)
+        return np.where(both, project(probes) @ project(templates).T, np.nan).ravel().astype(float)
+
+    def log_variances(self, modality: int) -> Array:
+        """Of each pair's probe."""
+        return self._embeddings.log_variances[self._probes, modality].repeat(
+            len(self.gallery.names)
+        )
 
     def llrs(self, judge: Judge, only: str = "") -> Array:
         verdicts = (

@@ -34,7 +34,7 @@ def calibrate(
         columns = [at for at in range(len(matchers)) if code >> at & 1]
         rows = ~np.isnan(scores[:, columns]).any(axis=1)
         if min(genuine[rows].sum(), (~genuine[rows]).sum()) >= _FEWEST:
-            subsets.append(_logistic(scores[rows][:, columns], genuine[rows]))
+            subsets.append(logistic(scores[rows][:, columns], genuine[rows]))
         elif len(columns) > 1:  # never seen together, so they might be copies: take their mean
             singles = np.array([subsets[1 << at] for at in columns]) / len(columns)
             subsets.append([*singles[:, 0].tolist(), float(singles[:, 1].sum())])
@@ -71,7 +71,7 @@ def _without_failure_codes(scores: Array, genuine: Mask) -> Array:
     return cleaned
 
 
-def _logistic(scores: Array, genuine: Mask) -> list[float]:
+def logistic(scores: Array, genuine: Mask) -> list[float]:
     centre, spread = scores[~genuine].mean(axis=0), scores.std(axis=0) + 1e-12
     signed = (
         np.c_[(scores - centre) / spread, np.ones(len(scores))] * np.where(genuine, 1, -1)[:, None]

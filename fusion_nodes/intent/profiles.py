@@ -1,0 +1,58 @@
+"""Whose profile is whose, and the lessons that wait to be learnt."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fusion_nodes.intent.belief import Belief
+from fusion_nodes.intent.lessons import Lesson, Study, study
+from fusion_nodes.intent.profile import UNKNOWN, Profile
+
+_MOST_WAITING = 16
+
+
+class Pupil(NamedTuple):
+    """A verified identity, or else a tracker's name for a person."""
+
+    name: str
+    is_verified: bool = False
+
+    def __str__(self) -> str:
+        return self.name if self.is_verified else f"{self.name or 'anyone'} (while tracked)"
+
+
+class Profiles:
+    def __init__(self) -> None:
+        self.of: dict[Pupil, Profile] = {}
+        self._waiting: deque[tuple[Pupil, Lesson]] = deque(maxlen=_MOST_WAITING)
+        self._work: tuple[Pupil, Study] | None = None
+        self._last: dict[Pupil, tuple[Belief, Profile]] = {}  # a lesson, and the profile before it
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._waiting or self._work)
+
+    def teach(self, pupil: Pupil, lesson: Lesson | None) -> None:
+        if lesson:
+            self._waiting.append((pupil, lesson))
+
+    def work_a_little(self) -> None:
+        if self._work is None:
+            pupil, lesson = self._waiting.popleft()
+            belief, before = self._last.get(pupil, (None, UNKNOWN))
+            if belief is not lesson.belief:  # or else this replaces that request's first lesson
+                before = self.of.get(pupil, UNKNOWN)
+            self._last[pupil], self._work = (lesson.belief, before), (pupil, study(lesson, before))
+        pupil, work = self._work
+        try:
+            next(work)
+        except StopIteration as end:
+            self._work, self.of[pupil] = None, end.value
+
+    def forget(self, is_gone: Callable[[Pupil], bool]) -> None:
+        for pupil in [each for each in (*self.of, *self._last) if is_gone(each)]:
+            self.of.pop(pupil, None)
+            self._last.pop(pupil, None)
+        kept = [each for each in self._waiting if not is_gone(each[0])]
+        self._waiting = deque(kept, _MOST_WAITING)
+        self._work = None if self._work and is_gone(self._work[0]) else self._work
