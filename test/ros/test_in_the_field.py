@@ -4,7 +4,7 @@ import sys
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from time import time_ns
+from time import time, time_ns
 
 import pytest
 from helpers import BOWL, fusion, fusion_json, look, say, scene
