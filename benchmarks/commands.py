@@ -27,7 +27,7 @@ COMMANDS = [
     ("that table", "rps train h.csv -o m.onnx --set encoder_epochs=3 --set mapper_epochs=10"),
     ("that table", f"rps run {HEAD} h.csv"),
     ("{200} people", "identity generate embeddings -o e.npz --people {200}"),
-    ("those people", "identity train e.npz -o t.onnx --set epochs=3"),
+    ("those people", "identity train e.npz -o t.onnx"),
     ("{50} people", "identity generate embeddings -o u.npz --seed 1 --people {50}"),
     ("those people", "identity eval t.onnx u.npz"),
     ("{5000} people", "identity generate pairs -o pairs.csv --people {5000}"),

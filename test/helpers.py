@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -170,9 +171,10 @@ def real_data(name):
 
 
 def fusion(capsys, *arguments):
-    """Runs the command. Gives its exit status, output and errors."""
+    """Runs the command. Gives its exit status, output and errors, less any progress."""
     status = main([str(each) for each in arguments])
-    return status, *capsys.readouterr()
+    output, errors = capsys.readouterr()
+    return status, output, re.sub(r"(?m)^\d+( of \d+)? \w+\n", "", errors)
 
 
 def fusion_json(capsys, *arguments):

@@ -148,11 +148,7 @@ def editing(path: FilePath) -> Iterator[Gallery]:
         before = set(gallery.records)
         yield gallery
         gallery.drop_expired(date.today())
-        profiles, staying = read_profiles(final), before & gallery.records.keys()
-        if (
-            profiles.keys() - staying
-        ):  # first, so that a failure leaves no profile without its person
-            write_profiles(final, {name: it for name, it in profiles.items() if name in staying})
+        staying = before & gallery.records.keys()
         remove_drafts(final)
         about = {"format": FORMAT, "version": VERSION, "extractors": gallery.extractors}
         records = {name: asdict(each) for name, each in gallery.records.items()}
@@ -161,3 +157,9 @@ def editing(path: FilePath) -> Iterator[Gallery]:
             draft.touch(0o600)
             with draft.open("wb") as file:
                 np.savez(file, about=json.dumps(about | {"records": records}), **templates)
+        try:  # last, since revoking someone's access must not depend on it
+            profiles = read_profiles(final)
+        except BadInput as error:
+            raise BadInput(f"The gallery was saved, but not its profiles. {error}") from None
+        if profiles.keys() - staying:
+            write_profiles(final, {name: it for name, it in profiles.items() if name in staying})

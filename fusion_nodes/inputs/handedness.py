@@ -1,7 +1,7 @@
 """Finding out whether a camera's y axis points up, though its optical frame says down."""
 
 from collections.abc import Iterable
-from statistics import correlation, linear_regression
+from statistics import correlation, fmean, linear_regression
 from typing import NamedTuple
 
 from fusion_nodes.events import Vector
@@ -9,7 +9,7 @@ from fusion_nodes.events import Vector
 _SPREAD = 20.0  # pixels between boxes, across and down, that make a slope worth fitting
 _FIT = 0.9  # correlation of pixels with bearings, which is 1 for a pinhole
 _SQUEEZE = 2.0  # of one axis against the other, as when 16:9 is resized to a square
-_MIDDLE = 0.5, 1.1  # where an image's middle row may be, as a share of its middle column
+_USUAL, _POSSIBLE = (0.5, 1.1), (0.3, 1.4)  # an image's height, as a share of its width
 _MEMORY, _MOST = 30, 16  # frames for which a box counts, and how many do
 
 
@@ -49,14 +49,19 @@ class Handedness:
         if not _is_a_line(columns, across):
             return
         focal, middle_column = linear_regression(across, columns)
-        highest, lowest = (share * middle_column for share in _MIDDLE)
-        if focal <= 0:
+        if focal <= 0 or middle_column <= 0:
             return
         if _is_a_line(rows, down):
             ratio = linear_regression(down, rows).slope / focal
             self.is_mirrored = 1 / _SQUEEZE < -ratio < _SQUEEZE
-        elif max(rows) - min(rows) < _SPREAD and not highest < rows[0] < lowest:
-            self.is_mirrored = all(each * (rows[0] - highest) < 0 for each in down)
+        elif max(rows) - min(rows) < _SPREAD:  # each reading puts the middle row somewhere
+            straight, mirrored = (
+                (fmean(rows) + sign * focal * fmean(down)) / middle_column for sign in (-1, 1)
+            )
+            if _POSSIBLE[0] < straight < _POSSIBLE[1]:
+                self.is_mirrored &= _USUAL[0] < mirrored < _USUAL[1]
+            else:
+                self.is_mirrored |= _USUAL[0] < mirrored < _USUAL[1]
 
 
 def _is_a_line(pixels: tuple[float, ...], bearings: tuple[float, ...]) -> bool:

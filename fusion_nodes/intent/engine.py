@@ -217,9 +217,9 @@ class Engine:
 
     @property
     def busy(self) -> bool:
-        """Whether a decision is still to come."""
+        """Whether a decision, or some learning, is still to come."""
         life = self._life
-        waits = life.outbox or self._unreviewed or self.timeline.pending
+        waits = life.outbox or self._unreviewed or self.timeline.pending or self._may_learn
         return bool(waits or self._conversations.requests(State.ASKING))
 
     def frame(self, time: float) -> str:

@@ -25,7 +25,7 @@ Study = Generator[None, None, Profile]
 
 class Lesson(NamedTuple):
     belief: Belief  # about the request as it was first made, before any answer
-    meant: Mask  # it was one of these candidates
+    meant: Mask  # it was one of these candidates; none takes back what was taught before
 
     @classmethod
     def told(cls, belief: Belief | None, choice: Choice, is_meant: bool = True) -> "Lesson | None":
@@ -45,6 +45,11 @@ def answered(plan: Plan) -> Iterator[Lesson | None]:
             yield Lesson.told(verdict.first, verdict.choices[0])
 
 
+def taken_back(plan: Plan) -> Iterator[Lesson]:
+    for belief, meant in filter(None, answered(plan)):
+        yield Lesson(belief, np.zeros_like(meant))
+
+
 def reported(plan: Plan, outcome: Outcome, here: Things) -> Iterator[Lesson | None]:
     """That a step was done is no proof that it was meant, so only `meant` and WRONG teach."""
     for deed in plan.deeds[outcome.step : outcome.step + 1]:
@@ -60,10 +65,13 @@ def reported(plan: Plan, outcome: Outcome, here: Things) -> Iterator[Lesson | No
 def study(lesson: Lesson, profile: Profile) -> Study:
     """Yields after each small piece of work, so that it can give way to a decision."""
     belief, meant = lesson
+    if not meant.any():
+        return profile
     if (named := belief.best_named).any() and not named[meant].any():
         return profile  # they have changed their mind, which says nothing of their habits
-    if belief.description and meant.sum() == 1:
-        profile = _by_words(belief, int(meant.argmax()), profile)
+    if belief.description:
+        is_meant = meant.sum() == 1  # or else one thing has been ruled out
+        profile = _by_words(belief, int((meant == is_meant).argmax()), bool(is_meant), profile)
         yield
     profile = yield from _by_rays(belief, meant, profile)
     return replace(profile, lessons=profile.lessons + 1)
@@ -79,15 +87,16 @@ def studied(lesson: Lesson, profile: Profile) -> Profile:
         return end.value
 
 
-def _by_words(belief: Belief, at: int, profile: Profile) -> Profile:
+def _by_words(belief: Belief, at: int, is_meant: bool, profile: Profile) -> Profile:
     situation, said, count = belief.situation, belief.description, len(belief.candidates.ids)
     assert said
     among = np.arange(len(situation.things.keys)) < count
     fits = [situation.matcher(sides=side).match(said, among).plain for side in ("speaker", "robot")]
     if words_for(said) and (said.is_own or fits[0] is None):
-        return with_name(profile, said, situation.things, count, at)
+        return with_name(profile, said, situation.things, count, at, is_meant)
     speakers, robots = (fit is not None and fit[at] > fit.sum() / 2 for fit in fits)
-    sides = profile.sides + int(speakers) - int(robots)
+    vote = int(speakers) - int(robots)
+    sides = profile.sides + (vote if is_meant else -vote * (vote * profile.sides > 0))
     return replace(profile, sides=min(max(sides, -MOST_VOTES), MOST_VOTES))
 
 

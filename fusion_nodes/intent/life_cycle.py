@@ -10,7 +10,7 @@ from fusion_nodes.intent.authority import Asker, Authority, Standing
 from fusion_nodes.intent.context import Context, Question
 from fusion_nodes.intent.conversation import Conversations, open_in
 from fusion_nodes.intent.decisions import decisions_on
-from fusion_nodes.intent.lessons import Lesson, answered, reported
+from fusion_nodes.intent.lessons import Lesson, answered, reported, taken_back
 from fusion_nodes.intent.people import People
 from fusion_nodes.intent.plan import DESTINATION, Plan
 from fusion_nodes.intent.profiles import Profiles, Pupil
@@ -227,6 +227,7 @@ class LifeCycle:
 
     def _retract(self, request: Request, turn: Turn, now: float) -> None:
         request.active = now  # however long the task ran, a correction may follow
+        self._teach(request, taken_back(request.plan) if request.plan else ())
         self._halt(None, turn, _RETRACTED, now, " / ".join(each.text for each in turn.utterances))
 
     def _halt(self, own: Request | None, turn: Turn, why: Why, now: float, said: str) -> None:

@@ -1,5 +1,6 @@
 """A person's own names for things: "my mug", or a word that no label has."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -43,7 +44,7 @@ def as_they_mean(match: Match, said: Description, things: Things, count: int, of
     own = np.zeros(len(things.keys))
     own[:count] = [votes.get(each, 0) for each in _thing_names(things, count)]
     if match.plain is not None and match.weights is not None:
-        if not own.any():  # what is here fits the words, but theirs is another
+        if own.max() < max(votes.values()):  # what is here fits the words, but theirs is another
             return replace(match, doubt="I do not see the one that you usually mean.")
         odds = _ODDS ** (own - own[match.plain > 0].max()) if said.is_own else 1.0
         return replace(match, weights=match.weights * odds, plain=_peaked(match.plain * odds))
@@ -55,14 +56,17 @@ def as_they_mean(match: Match, said: Description, things: Things, count: int, of
     return Match(fit, fit, (own > 0) * np.int8(Certainty.SURE if is_sure else Certainty.ASK))
 
 
-def with_name(profile: Profile, said: Description, things: Things, count: int, at: int) -> Profile:
-    """One more answer for that thing, and one fewer for each other."""
+def with_name(
+    profile: Profile, said: Description, things: Things, count: int, at: int, is_meant: bool
+) -> Profile:
+    """One more answer for that thing and one fewer for each other, or else one fewer for it."""
     words, thing = words_for(said), _thing_names(things, count)[at]
-    before = profile.names.get(words, {})
-    votes = {other: each - 1 for other, each in before.items() if each > 1}
-    votes[thing] = min(before.get(thing, 0) + 1, MOST_VOTES)
+    votes = Counter(profile.names.get(words, {}))
+    if is_meant:
+        votes -= Counter(votes.keys() - {thing})
+    votes[thing] = min(votes[thing] + (1 if is_meant else -1), MOST_VOTES)
     others = [each for each in profile.names.items() if each[0] != words][1 - _MOST_NAMES :]
-    return replace(profile, names=dict([*others, (words, votes)]))
+    return replace(profile, names=dict(others) | ({words: +votes} if +votes else {}))
 
 
 def _peaked(fit: Array) -> Array:

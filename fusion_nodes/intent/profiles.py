@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.lessons import Lesson, Study, study
 from fusion_nodes.intent.profile import UNKNOWN, Profile
+from fusion_nodes.intent.timeline import Turn
 
 _MOST_WAITING = 16
 
@@ -21,12 +21,26 @@ class Pupil(NamedTuple):
         return self.name if self.is_verified else f"{self.name or 'anyone'} (while tracked)"
 
 
+class _Episode(NamedTuple):
+    """One request. The last word on each of its slots replaces what was said before."""
+
+    turn: Turn
+    before: Profile
+    lessons: dict[int, Lesson]
+
+    def study(self) -> Study:
+        profile = self.before
+        for lesson in self.lessons.values():
+            profile = yield from study(lesson, profile)
+        return profile
+
+
 class Profiles:
     def __init__(self) -> None:
         self.of: dict[Pupil, Profile] = {}
         self._waiting: deque[tuple[Pupil, Lesson]] = deque(maxlen=_MOST_WAITING)
         self._work: tuple[Pupil, Study] | None = None
-        self._last: dict[Pupil, tuple[Belief, Profile]] = {}  # a lesson, and the profile before it
+        self._last: dict[Pupil, _Episode] = {}
 
     @property
     def has_work(self) -> bool:
@@ -39,10 +53,11 @@ class Profiles:
     def work_a_little(self) -> None:
         if self._work is None:
             pupil, lesson = self._waiting.popleft()
-            belief, before = self._last.get(pupil, (None, UNKNOWN))
-            if belief is not lesson.belief:  # or else this replaces that request's first lesson
-                before = self.of.get(pupil, UNKNOWN)
-            self._last[pupil], self._work = (lesson.belief, before), (pupil, study(lesson, before))
+            turn, episode = lesson.belief.situation.turn, self._last.get(pupil)
+            if episode is None or episode.turn is not turn:
+                episode = self._last[pupil] = _Episode(turn, self.of.get(pupil, UNKNOWN), {})
+            episode.lessons[id(lesson.belief)] = lesson
+            self._work = pupil, episode.study()
         pupil, work = self._work
         try:
             next(work)

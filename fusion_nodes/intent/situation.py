@@ -89,7 +89,8 @@ class Situation:
             ray
             for name in self.settings.of_kind(RaySource)
             for stream in self.history.streams(people, name)
-            if start - timeout <= (ray := stream.at(start)).time <= self.turn.end + timeout
+            for ray in (stream.at(start), stream.at(self.turn.end))
+            if start - timeout <= ray.time <= self.turn.end + timeout
             and (not frame or ray.frame in (frame, ""))
         ]
         return min(rays, key=lambda ray: abs(ray.time - start)).origin if rays else None

@@ -43,7 +43,14 @@ class OwnVoice(Voice):
         self.reasons: deque[str] = deque(maxlen=8)
 
     def is_quoted_by(self, speech: Speech) -> bool:
-        """A word or two, such as "no", may be someone else's though a reason holds them too."""
-        words = words_of(speech.transcripts[0])
-        said = f" {' '.join(words)} "
-        return len(words) > 2 and any(said in f" {' '.join(words_of(it))} " for it in self.reasons)
+        """Only whole sentences count. "No, red cup" is not "There is no red cup"."""
+        said = _spaced(speech.transcripts[0])
+        return any(
+            said in _spaced(reason) and _spaced(sentence) in said
+            for reason in self.reasons
+            for sentence in reason.split(". ")
+        )
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(words_of(text))} "

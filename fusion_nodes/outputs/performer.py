@@ -10,6 +10,7 @@ from typing import Protocol
 from fusion_nodes.events import Outcome, Status
 from fusion_nodes.intent.results import Decision, Kind
 from fusion_nodes.intent.settings import Settings
+from fusion_nodes.language.steps import HANDLING
 
 _ANSWER = 2.0  # s in which a server must appear, accept a goal, or confirm that it has stopped
 _POLL = 0.05  # s
@@ -71,7 +72,8 @@ class Performer:
         self._waiting: deque[Decision] = deque()
         self._step: _Step | None = None  # the one goal that the robot may be at work on
         self._turn_came = self._now = -inf  # when the first of the waiting steps became due
-        self._holding = self._handled = ""  # the latter may be in a gripper that reports nothing
+        self._holding = ""
+        self._picked_up = 0, ""  # the request and the thing, for a robot that reports no holding
         self._outcomes: list[Outcome] = []
 
     @property
@@ -115,7 +117,9 @@ class Performer:
             self._report(step.decision, Status.STARTED)
         if progress is Progress.ENDED:
             outcome = step.goal.outcome
-            self._holding, self._handled = outcome.holding, step.decision.target
+            self._holding, done = outcome.holding, step.decision
+            if done.action in HANDLING:
+                self._picked_up = done.request_id, done.target * (done.action == "pick_up")
             reason = outcome.reason or (_STOPPED if step.is_cancelled else _FAILED)
             self._end(step, outcome.status, reason * (outcome.status != Status.DONE), outcome.meant)
         elif progress in (Progress.REFUSED, Progress.LOST):
@@ -143,7 +147,9 @@ class Performer:
             self._step = _Step(decision, self._server.send(decision), now + _ANSWER)
 
     def _unseen(self, decided: Decision, fresh: Decision) -> str:
-        is_held = fresh.target in (self._holding, self._handled)
+        is_held = (
+            fresh.target == self._holding or (fresh.request_id, fresh.target) == self._picked_up
+        )
         if decided.position and not (fresh.position or is_held):
             return f"I can no longer see the {fresh.target_label or 'thing'}."
         if decided.destination_position and not fresh.destination_position:

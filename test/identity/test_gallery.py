@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from datetime import date, timedelta
+from time import monotonic
 
 import numpy as np
 from helpers import ROOT, fusion
@@ -57,10 +58,11 @@ def test_a_kill_during_a_write_loses_nothing_and_leaves_no_template_for_long(cap
         subprocess.run([sys.executable, "-c", code, *arguments], cwd=ROOT).returncode
         == -signal.SIGKILL
     )
-    assert (
-        list(read_gallery(tmp_path / "gallery").records) == ["ann"]
-        and len(os.listdir(tmp_path)) == 3
-    )
+    assert list(read_gallery(tmp_path / "gallery").records) == ["ann"]
+    deadline = monotonic() + 10
+    while len(os.listdir(tmp_path)) > 2:
+        assert monotonic() < deadline
+    (tmp_path / ".gallery.partial-left-by-a-power-cut").mkdir()
     fusion(capsys, "identity", "delete", tmp_path / "gallery", "ann")
     assert sorted(os.listdir(tmp_path)) == ["gallery", "one.npz"]
 

@@ -63,3 +63,9 @@ def test_a_file_that_cannot_be_trusted_is_refused_and_left_alone(gallery, change
     with pytest.raises(BadInput, match=problem):
         ProfileKeeper(Profiles(), gallery)
     assert path.read_text() == text
+
+
+def test_access_is_revoked_though_the_profiles_are_damaged(gallery, capsys):
+    profiles_path(gallery).write_text("{")
+    assert "was saved" in fusion(capsys, "identity", "delete", gallery, "bob")[2]
+    assert "bob" not in fusion(capsys, "identity", "list", gallery)[1]

@@ -10,6 +10,7 @@ from wire import MESSAGES, Wire, make
 from fusion_nodes import load_settings
 from fusion_nodes.inputs.checkup import Checkup, single_topics
 from fusion_nodes.inputs.classes import class_names
+from fusion_nodes.inputs.handedness import Handedness
 
 OPTICAL = "oak_rgb_camera_optical_frame"
 
@@ -62,6 +63,14 @@ def test_a_row_of_things_shows_which_way_y_points_and_a_bad_box_is_forgotten(y_i
         row = (spatial("41", x, 0.25, 1.0, y_is_up) for x in (-0.2, 0.2))
         seen = show(wire, *row, time=100.1 + frame / 10)
     assert [each.position[1] for each in seen.values()] == [0.25, 0.25]
+
+
+@pytest.mark.parametrize("size", [(480, 640), (1280, 400), (640, 480), (300, 300)])
+def test_no_row_makes_a_right_handed_camera_seem_mirrored(size):
+    for row in range(0, size[1], 5):
+        handedness, down = Handedness(), (row - size[1] / 2) / 400
+        handedness.see(((size[0] / 2 + 400 * x, row, 50), (x, down, 1)) for x in (-0.2, 0.2))
+        assert not handedness.is_mirrored
 
 
 def test_which_way_y_points_may_be_set():

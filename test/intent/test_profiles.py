@@ -145,3 +145,50 @@ def test_no_run_of_labels_takes_a_habit_past_its_bound():
         assert 0 <= after.mean[0] - habits.mean[0] <= 0.5
         habits = after
     assert habits.changes["pointing"]["bias"] == pytest.approx(0.3)
+
+
+def knows_my_cup(times, **options):
+    run = Visits(**options)
+    for _ in range(times):
+        run.hear("give me my cup")
+        run.hear("the blue one")
+        run.finish()
+    return run
+
+
+def test_a_wrong_outcome_undoes_a_name():
+    run = knows_my_cup(2)
+    assert run.hear("give me my cup").target == "blue_cup"
+    run.finish(Status.WRONG)
+    assert run.hear("give me my cup").kind.name == "CLARIFY"
+
+
+def test_accepting_a_substitute_once_does_not_make_it_theirs():
+    run = knows_my_cup(2)
+    run.hear("give me my cup")
+    run.finish(meant="blue_cup")
+    run.objects = [RED_CUP, BOWL]
+    run.finish()
+    for _ in range(2):
+        assert run.hear("give me my cup").kind.name == "CLARIFY"
+        run.hear("yes")
+        run.finish()
+
+
+def test_an_answer_that_is_taken_back_is_unlearnt():
+    run = Visits()
+    for text in ("give me my cup", "the red one", "never mind"):
+        run.hear(text)
+    assert not run.profile.names
+
+
+def test_each_slot_of_a_request_counts_once():
+    plates = [
+        thing(f"plate_{at}", 0.3, at / 3)._replace(labels={"plate": 0.9, colour: 0.9})
+        for at, colour in enumerate(("green", "yellow"))
+    ]
+    run = Visits(TABLE + plates, actions=["put"])
+    for text in ("put my cup on my plate", "the blue one", "the green one"):
+        run.hear(text)
+    run.finish(meant="blue_cup")
+    assert run.profile.names == {"my cup": {"blue cup": 1}, "my plate": {"green plate": 1}}

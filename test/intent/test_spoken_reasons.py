@@ -35,5 +35,5 @@ def test_no_reason_stops_the_robot():
 
 
 def test_a_person_may_still_object_over_it():
-    for heard in ("no", "no, not that one", "there is no bowl no wait"):
-        assert stops_the_task("There is no bowl.", heard)
+    for heard in ("no", "no, not that one", "no, red cup", "there is no red cup no wait"):
+        assert stops_the_task("There is no red cup.", heard)

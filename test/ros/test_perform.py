@@ -104,6 +104,19 @@ def test_a_later_step_follows_its_destination_and_needs_its_target_in_view(robot
     assert len(server.goals) == 2
 
 
+@pytest.mark.parametrize(("first", "goals"), [("point at", 1), ("pick up", 2)])
+def test_only_a_thing_in_the_gripper_may_be_out_of_view(robot, outcomes, first, goals):
+    server = Server(robot)
+    robot.start(*SETTINGS, "objects.hold:=0")
+    ask(robot, f"{first} the bowl, point at the red cup and then give me the bowl")
+    robot.send(scene(time(), [RED_CUP]))
+    for count in (3, 5):
+        robot.spin(0.2)
+        server.end("succeed")
+        told(robot, outcomes, count)
+    assert len(server.goals) == 1 + goals
+
+
 @pytest.mark.parametrize("words", ["stop", "no, wait"])
 def test_a_stop_cancels_the_goal_and_drops_the_rest(robot, outcomes, words):
     server = Server(robot)
