@@ -17,7 +17,8 @@ BY_ID = "#"  # starts the name of a thing that only its track tells from its twi
 
 _MOST_NAMES = 100
 _ODDS = 3.0  # that each answer gives; so one makes it the first guess, and two or three settle it
-_KNOWN, _SURE = 2, 3  # answers after which a new word gets a question, and none
+# Answers after which a new word gets a question, and none. Two agree by chance too often.
+_KNOWN, _SURE = 3, 4
 
 
 def words_for(said: Description) -> str:

@@ -192,3 +192,13 @@ def test_each_slot_of_a_request_counts_once():
         run.hear(text)
     run.finish(meant="blue_cup")
     assert run.profile.names == {"my cup": {"blue cup": 1}, "my plate": {"green plate": 1}}
+
+
+def test_a_new_word_is_asked_about_before_it_is_acted_on():
+    run, kinds = Visits(), []
+    for _ in range(5):
+        kinds.append(run.hear("give me the blorp").kind.name)
+        if kinds[-1] != "COMMIT":
+            run.hear("no, I mean the blue cup" if kinds[-1] == "REJECT" else "yes")
+        run.finish()
+    assert kinds == ["REJECT"] * 3 + ["CLARIFY", "COMMIT"]
