@@ -107,8 +107,8 @@ def played(folder, sound):
         memory = speech.memory()
     if not heard:
         return [], share, memory
-    # The first stamp, against the same cut made here, says when the playing began.
-    began = seconds(heard[0].header.stamp) - clips_of(sound)[0].start
+    # The earliest stamp, against the same cut made here, says when the playing began.
+    began = min(seconds(each.header.stamp) for each in heard) - clips_of(sound)[0].start
     return [(at + offset - began, each) for at, each in intent.heard], share, memory
 
 
@@ -121,7 +121,9 @@ def delays(folder):
     requests = [f"{verb} the {noun}." for verb in ("Give me", "Pick up") for noun in NOUNS]
     sound, spans = track(1, *(part for text in requests for part in (text, 3)))
     decided = played(folder, sound)[0]
-    totals = np.array([min(at - end for at, _ in decided if at > end) for _, end in spans])
+    totals = np.array(
+        [next((at - end for at, _ in decided if 0 < at - end < 3), np.nan) for _, end in spans]
+    )
     recogniser, clips, model = Recogniser(Whisper(DEFAULT_MODEL)), clips_of(sound), []
     for clip in clips:
         began = perf_counter()
@@ -130,7 +132,8 @@ def delays(folder):
     silence = (
         np.array([it.end for it in clips]) - [end for _, end in spans] + SpeechSettings.silence
     )
-    yield "from the end of a request to its decision", totals
+    count = f"{np.isfinite(totals).sum()} of {len(spans)} got one within 3 s"
+    yield f"from the end of a request to its decision; {count}", totals
     yield "the silence, until the voice model has heard enough of it", silence
     yield "the model, timed alone", model
     yield "the rest, which is our own", totals - silence - model
@@ -156,7 +159,9 @@ def main():
         if COFFEE.exists():
             table(("orders", "best guess right", "sure and wrong", "s"), orders(folder))
         print()
-        rows = ((name, f"{np.median(own):.2f}", f"{max(own):.2f}") for name, own in delays(folder))
+        rows = (
+            (name, f"{np.nanmedian(it):.2f}", f"{np.nanmax(it):.2f}") for name, it in delays(folder)
+        )
         table(("seconds, on synthesised speech", "median", "worst"), rows)
         _, share, memory = played(folder, track(20)[0])
         print(f"\nIdle, it takes {share:.1%} of a core and {memory:.0f} MB.")
