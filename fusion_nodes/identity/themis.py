@@ -34,7 +34,8 @@ class Themis(ThemisModel):
         self, gallery: Gallery, samples: Mapping[str, Sample], names: tuple[str, ...], belief: Any
     ) -> tuple[Verdict, Any]:
         (probe,), slopes, intercepts = self.step(*as_input(samples))
-        lines = dict(zip(self.sizes, np.c_[slopes[0], intercepts[0]].tolist(), strict=True))
+        pairs = zip(slopes[0].tolist(), intercepts[0].tolist(), strict=True)
+        lines = dict(zip(self.sizes, pairs, strict=True))
         templates, alone, parts = self._enrolled(gallery, names), {}, {}
         for name in names:
             own = probe[self._columns[name]]

@@ -49,7 +49,7 @@ class Profile:
     def __str__(self) -> str:
         parts = [f"{self.lessons} {'lesson' if self.lessons == 1 else 'lessons'}"]
         parts += [
-            f"{name} {degrees(own['bias']):+.0f} degrees, gain x{exp(own['gain']):.2f}, "
+            f"{name} {round(degrees(own['bias'])):+} degrees, gain x{exp(own['gain']):.2f}, "
             f"sharpness x{exp(own['kappa']):.2f}"
             for name, own in self.habits.changes.items()
             if any(own.values())

@@ -27,7 +27,7 @@ class _Chart(QWidget):
         super().__init__()
         self._model = model
         self._colours: dict[str, QColor] = {}
-        self.setMinimumSize(420, 300)
+        self.setMinimumSize(480, 300)
 
     def paintEvent(self, _event: Any) -> None:
         painter, model = QPainter(self), self._model

@@ -7,6 +7,7 @@ from typing import Any
 from python_qt_binding.QtWidgets import (
     QComboBox,
     QFormLayout,
+    QLabel,
     QScrollArea,
     QTabWidget,
     QWidget,
@@ -29,7 +30,7 @@ class Tuner(QTabWidget):
         self.chosen = QComboBox()
         self.chosen.addItems(_NODES)
         self.setCornerWidget(self.chosen)
-        self.setMinimumWidth(430)
+        self.setMinimumWidth(540)
 
     def show_parameters(self, name: str, values: Sequence[Any], descriptors: Iterable[Any]) -> None:
         self.forget()
@@ -40,6 +41,8 @@ class Tuner(QTabWidget):
                 self.editors[value.name] = editor(self._client, value, descriptor)
                 self.editors[value.name].display(forms[tier_in(descriptor.description)])
         for tier, form in forms.items():
+            for label in form.parentWidget().findChildren(QLabel):
+                label.setMinimumWidth(label.sizeHint().width())  # or long names are cut off
             page = QScrollArea(widgetResizable=True)
             page.setWidget(form.parentWidget())
             if form.rowCount():

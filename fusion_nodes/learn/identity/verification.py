@@ -92,7 +92,7 @@ def logistic(scores: Array, genuine: Mask) -> list[float]:
 
 def error_rates(scores: Array, genuine: Mask) -> tuple[Array, Array]:
     """False accepts and false rejects, as the threshold falls through every distinct score."""
-    order = np.argsort(-scores, kind="stable")
+    order = np.argsort(-scores)  # ties are passed together, so their order does not matter
     ends = np.append(np.diff(scores[order]) != 0, True)
     accepted, admitted = (
         np.r_[0, np.cumsum(each[order])[ends]] / each.sum() for each in (~genuine, genuine)
