@@ -52,7 +52,7 @@ def read_arrays(path: FilePath) -> dict[str, Any]:
             return {name: np.asarray(each) for name, each in arrays.items()}
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror or error}.") from None
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
+    except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         raise BadInput(
             f"{path}: this is not a whole npz file of plain arrays, under 4 GB. "
             "Save it with numpy.savez."

@@ -15,6 +15,7 @@ MAX_PEOPLE = 256
 _ABSENCE = 1.0  # s of silence after which a person may be forgotten, to make room
 EPSILON = 1e-5  # s; stamps near the present are only exact to about 2e-7 s
 _RESOLUTION = 0.005  # s; one sample is kept per interval, so a flood cannot fill the memory
+_SCENE_RESOLUTION = 0.033  # s; likewise for scenes, which are far larger. 30 Hz fits.
 _SLOT = 0.05  # s; a window is read once per slot, so a stream's rate changes nothing
 _AT_ONE_GO = 1000  # objects, times the turns that are about them
 _SILENT_SHARE, _SILENT_FRAMES = 0.3, 3  # of max_age, and periods, after which a detector has died
@@ -28,15 +29,16 @@ class Stream:
         self.events: list[Any] = []
 
     def add(self, event: Any) -> None:
-        times, interval = self.times, floor(event.time / _RESOLUTION)
-        if not times or interval > floor(times[-1] / _RESOLUTION):  # the usual case
+        step = _SCENE_RESOLUTION if event.kind == "scene" else _RESOLUTION
+        times, interval = self.times, floor(event.time / step)
+        if not times or interval > floor(times[-1] / step):  # the usual case
             times.append(event.time)
             self.events.append(event)
             return
         index = bisect_right(times, event.time)
-        if index < len(times) and floor(times[index] / _RESOLUTION) == interval:
+        if index < len(times) and floor(times[index] / step) == interval:
             return
-        if index and floor(times[index - 1] / _RESOLUTION) == interval:
+        if index and floor(times[index - 1] / step) == interval:
             if supersedes(event, self.events[index - 1]):
                 times[index - 1], self.events[index - 1] = event.time, event
             return

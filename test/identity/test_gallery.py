@@ -6,9 +6,12 @@ from datetime import date, timedelta
 from time import monotonic
 
 import numpy as np
+import pytest
 from helpers import ROOT, fusion
 from identity.enrolled import ANN, BOB, EVE, enrol
 
+from fusion_nodes import BadInput
+from fusion_nodes.identity.embeddings import read_arrays
 from fusion_nodes.identity.gallery import read_gallery
 
 
@@ -37,6 +40,15 @@ def test_the_gallery_is_private_records_consent_and_really_deletes(capsys, tmp_p
     )
     path.chmod(0o644)
     assert "chmod 600" in fusion(capsys, "identity", "list", path)[2]
+
+
+def test_an_archive_in_an_unknown_compression_is_refused(tmp_path):
+    np.savez(path := tmp_path / "odd.npz", face=ANN)
+    content = bytearray(path.read_bytes())
+    content[content.index(b"PK\x01\x02") + 10] = 99
+    path.write_bytes(content)
+    with pytest.raises(BadInput, match="not a whole npz"):
+        read_arrays(path)
 
 
 def test_a_kill_during_a_write_loses_nothing_and_leaves_no_template_for_long(capsys, tmp_path):
