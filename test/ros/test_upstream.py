@@ -204,6 +204,8 @@ def test_the_ros4hri_config_ties_face_body_and_voice_to_a_person(robot):
     assert beliefs()["ann"].confidence > 0.95 and beliefs()["bob"].unknown > 0.5
     speech = robot.type("hri_msgs/LiveSpeech")
     robot.publish("/humans/voices/v1/speech", speech(incremental="stop"))
+    final = time() + 3  # a result comes well after its words, and she looks all the while
+    keep_up(robot, tick, lambda: time() > final)
     robot.publish(
         "/humans/voices/v1/speech",
         speech(header=robot.messages.header(time()), final="that one", confidence=1.0),
