@@ -1,12 +1,14 @@
 """Whether the controllers of a running system will take what the RPS node sends."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from rcl_interfaces.srv import GetParameters
 from rclpy.parameter import parameter_value_to_python
 
 from fusion_nodes.ros.actuators import TWISTS, listeners
+from fusion_nodes.ros.enquiry import Enquiry
 from fusion_nodes.ros.runtime import SteppedNode
 from fusion_nodes.rps.settings import Trajectory, Twist
 from fusion_nodes.settings.declare import named_values
@@ -24,20 +26,21 @@ class ControllerCheckup:
         self._trajectory = Trajectory(**parameters.declare("trajectory.", Trajectory))
         chosen = [TWISTS[self._twist.stamped]] if "twist.stamped" in given else TWISTS.values()
         self._twist_types = set(chosen)
-        self._clients: dict[str, Any] = {}
-        self._answers: dict[tuple[str, str], Any] = {}
+        self._controllers: list[str] = []
+        self._enquiries: dict[tuple[str, str], Enquiry] = {}
 
     def ask(self) -> None:
         """One name at a time, since one that is not declared spoils the whole answer."""
         topic = self._trajectory.topic
         for name in listeners(self._node, topic) if self._trajectory.joints else ():
-            if name not in self._clients:
-                service = f"{name}/get_parameters"
-                self._clients[name] = self._node.create_client(GetParameters, service)
-            elif self._clients[name].service_is_ready() and (name, _ASKED[0]) not in self._answers:
+            if name not in self._controllers:
+                self._controllers.append(name)
+                client = self._node.create_client(GetParameters, f"{name}/get_parameters")
                 for each in _ASKED:
-                    request = GetParameters.Request(names=[each])
-                    self._answers[name, each] = self._clients[name].call_async(request)
+                    ask = partial(client.call_async, GetParameters.Request(names=[each]))
+                    self._enquiries[name, each] = Enquiry(ask)
+        for enquiry in self._enquiries.values():
+            enquiry.poll()
 
     def findings(self) -> Iterator[str]:
         if self._twist.axes:
@@ -45,7 +48,7 @@ class ControllerCheckup:
         if self._trajectory.joints:
             yield from self._hearing("trajectory", self._trajectory.topic, {_TRAJECTORY})
         ours = set(named_values(self._trajectory.joints))
-        for name in self._clients:
+        for name in self._controllers:
             joints, partial, interpolates = (self._value(name, each) for each in _ASKED)
             if interpolates is False:
                 yield (
@@ -81,6 +84,6 @@ class ControllerCheckup:
             yield f"{group}: nothing listens on {topic}. {fix}."
 
     def _value(self, node: str, name: str) -> Any:
-        answer = self._answers.get((node, name))
-        values = answer.result().values if answer and answer.done() else []
+        reply = self._enquiries[node, name].poll()
+        values = reply.values if reply else []
         return parameter_value_to_python(values[0]) if values else None

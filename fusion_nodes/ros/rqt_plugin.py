@@ -14,6 +14,7 @@ from rqt_gui_py.plugin import Plugin
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.parameter_file import parameter_text
+from fusion_nodes.ros.enquiry import Enquiry
 from fusion_nodes.ros.rqt_panel import Panel
 from fusion_nodes.ros.rqt_tuner import Tuner
 from fusion_nodes.ros.runtime import message_type
@@ -28,6 +29,7 @@ class IntentPlugin(Plugin):
         model = ViewModel(name.lstrip("/"))
         # rqt spins the node in another thread, so whatever it hears is queued for this one.
         self._inbox: deque[Callable[[], None]] = deque(maxlen=1000)
+        self._enquiries: dict[str, tuple[Enquiry, Callable[[Any], None]]] = {}  # by purpose
         self._subscriptions = [
             node.create_subscription(message_type(kind), topic, partial(self._queue, callback), 10)
             for topic, kind, callback in model.subscriptions()
@@ -61,26 +63,38 @@ class IntentPlugin(Plugin):
             except BadInput as error:
                 self.panel.notice.setText(str(error))
 
-        self._fetch(self._parameters, write)
+        self._fetch("save", self._parameters, write)
 
     def _queue(self, callback: Callable[[Any], None], message: Any) -> None:
         self._inbox.append(partial(callback, message))
 
-    def _then(self, future: Any, callback: Callable[[Any], None]) -> None:
+    def _enquire(self, purpose: str, ask: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        """It replaces an earlier one of the same purpose, whose answer is no longer wanted."""
         self.panel.notice.setText("Waiting for the node...")
-        future.add_done_callback(lambda done: self._queue(callback, done.result()))
+        self._enquiries[purpose] = Enquiry(ask), then
+
+    def _follow_enquiries(self) -> None:
+        for purpose, (enquiry, then) in list(self._enquiries.items()):
+            if (reply := enquiry.poll()) is not None:
+                del self._enquiries[purpose]
+                then(reply)
+            elif enquiry.is_given_up:
+                del self._enquiries[purpose]
+                self.panel.notice.setText("The node does not answer. Is it running?")
 
     def _refresh(self) -> None:
         while self._inbox:
             self._inbox.popleft()()
+        self._follow_enquiries()
         self.panel.refresh()
         chosen = self.tuner.chosen.currentText()
         running = chosen if self._client_of(chosen).services_are_ready() else ""
         if running != self._tuned:
             self._tuned = running
             self.tuner.forget()
+            self._enquiries.pop("tune", None)
             if running:
-                self._fetch(self._client_of(running), partial(self._describe, running))
+                self._fetch("tune", self._client_of(running), partial(self._describe, running))
 
     def _describe(self, node: str, values: list[Parameter]) -> None:
         def show(response: Any) -> None:
@@ -88,22 +102,23 @@ class IntentPlugin(Plugin):
             name = self._node.resolve_topic_name(node)
             self.tuner.show_parameters(name, values, response.descriptors)
 
-        self._then(self._client_of(node).describe_parameters([each.name for each in values]), show)
+        names = [each.name for each in values]
+        self._enquire("tune", partial(self._client_of(node).describe_parameters, names), show)
 
-    def _fetch(self, client: Any, callback: Callable[[list[Parameter]], None]) -> None:
+    def _fetch(self, purpose: str, client: Any, then: Callable[[list[Parameter]], None]) -> None:
         def got(names: list[str], response: Any) -> None:
             pairs = zip(names, map(parameter_value_to_python, response.values), strict=True)
-            callback([Parameter(name, value=value) for name, value in pairs])
+            then([Parameter(name, value=value) for name, value in pairs])
 
         def listed(response: Any) -> None:
             names = list(response.result.names)
-            self._then(client.get_parameters(names), partial(got, names))
+            self._enquire(purpose, partial(client.get_parameters, names), partial(got, names))
 
-        self._then(client.list_parameters(), listed)
+        self._enquire(purpose, client.list_parameters, listed)
 
     def _set_rule(self, rule: str) -> None:
-        asked = self._parameters.set_parameters([Parameter("rule", value=rule)])
-        self._then(asked, lambda response: self.panel.notice.setText(response.results[0].reason))
+        ask = partial(self._parameters.set_parameters, [Parameter("rule", value=rule)])
+        self._enquire("rule", ask, lambda reply: self.panel.notice.setText(reply.results[0].reason))
 
     def _ask_where(self) -> None:
         if path := QFileDialog.getSaveFileName(
