@@ -44,7 +44,7 @@ class Robot:
         self.node = rclpy.create_node("tester", namespace=self.namespace)
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)
-        self._publishers, self.processes = {}, []
+        self._publishers, self._nodes, self.processes = {}, {}, []
         self.posteriors = self.listen("intent/posterior", "fusion_msgs/Posterior")
         self.decisions = self.listen("intent/decision", "fusion_msgs/Decision")
         self._diagnostics = self.listen("/diagnostics", "diagnostic_msgs/DiagnosticArray")
@@ -60,9 +60,11 @@ class Robot:
         arguments += ["--params-file", str(file)] if file else []
         arguments += [word for each in parameters for word in ("-p", each)]
         process = self.run(sys.executable, "-c", code, *arguments)
+        self._nodes[executable.removesuffix("_node")] = process
         if wait:
             self.posteriors.clear()
             self.until(lambda: self.posteriors and self.node.count_publishers("intent/decision"))
+            self.meet()
         return process
 
     @property
@@ -78,8 +80,25 @@ class Robot:
         if topic not in self._publishers:
             self._publishers[topic] = publisher = self.node.create_publisher(kind, topic, qos)
             self.until(publisher.get_subscription_count)
-            self.spin(0.2)  # the subscriber learns of the match separately
+            self.meet()
         return self._publishers[topic]
+
+    def meet(self, only=None):
+        """Waits until the nodes that run know of all our publishers and clients.
+
+        Each side discovers the other separately, and what is sent before then is lost. DDS
+        announces them in order, so a reply to a newer client shows that the older ones are known.
+        """
+        from rcl_interfaces.srv import GetParameterTypes
+
+        from fusion_nodes.ros.enquiry import Enquiry
+
+        for name, process in self._nodes.items():
+            if process.poll() is None and only in (None, name):
+                client = self.node.create_client(GetParameterTypes, f"{name}/get_parameter_types")
+                self.until(client.service_is_ready)
+                self.until(Enquiry(partial(client.call_async, GetParameterTypes.Request())).poll)
+                self.node.destroy_client(client)
 
     def connect(self, *sources):
         kinds = {"objects": "Scene", "speech": "Speech", "gaze": "Ray", "pointing": "Ray"}
@@ -97,7 +116,7 @@ class Robot:
     def call(self, kind, name, request=None):
         client = self.node.create_client(kind, name)
         self.until(client.service_is_ready)
-        self.spin(0.2)
+        self.meet(name.partition("/")[0])
         future = client.call_async(request or kind.Request())
         self.until(future.done)
         return future.result()

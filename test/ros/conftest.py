@@ -33,6 +33,8 @@ def spinning(robot):
             assert thread.is_alive()
         finally:
             over.set()
+            if node.executor:
+                node.executor.create_task(lambda: None)  # ends its wait
             thread.join()
 
     return run

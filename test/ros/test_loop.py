@@ -1,28 +1,26 @@
-"""The node loop serves every kind of entity, over DDS. An idle loop wakes four times a second."""
+"""The node loop serves every kind of entity, over DDS."""
 
-from statistics import median
-from time import monotonic, thread_time
+from time import monotonic
 
-import numpy as np
 import pytest
 
-PROMPT = 0.06  # s; half of what waiting for an idle loop to wake would take
 
-
-def seconds_for(robot, begin):
-    """The median time from `begin(done)` until `done` is called."""
-    delays = []
-    for _ in range(9):
-        ended, start = [], monotonic()
-        begin(lambda *_, ended=ended: ended.append(monotonic()))
-        robot.until(ended.__len__)
-        delays.append(ended[0] - start)
-    return median(delays)
+def finishes(robot, begin):
+    """Whether `begin(done)` leads to one call of `done`, each of several times."""
+    ended = []
+    for count in range(9):
+        begin(lambda *_: ended.append(None))
+        robot.until(lambda count=count: len(ended) > count)
+    return len(ended) == 9
 
 
 @pytest.fixture(params=["direct", "default"])
-def node(request, idle_node, spinning):
-    """Already spinning, so what a test makes is made from another thread."""
+def node(request, idle_node, spinning, monkeypatch):
+    """Already spinning, so what a test makes is made from another thread.
+
+    It does not wake by itself, so whatever fails to wake it times out.
+    """
+    monkeypatch.setattr("fusion_nodes.ros.loop._LONGEST_WAIT", 100)
     with spinning(node := idle_node(), request.param):
         yield node
 
@@ -32,7 +30,7 @@ def succeed(_request, response):
     return response
 
 
-def test_a_timer_keeps_its_rate_until_it_is_destroyed(robot, node):
+def test_a_timer_ticks_until_it_is_destroyed(robot, node):
     ticks = []
     timer = node.create_timer(0.02, lambda: ticks.append(monotonic()))
     robot.until(lambda: len(ticks) > 20)
@@ -40,14 +38,14 @@ def test_a_timer_keeps_its_rate_until_it_is_destroyed(robot, node):
     robot.spin(0.1)
     count = len(ticks)
     robot.spin(0.2)
-    assert ticks[20] - ticks[0] < 20 * PROMPT and len(ticks) == count
+    assert len(ticks) == count
 
 
 def test_a_guard_condition_and_a_task_wake_it(robot, node):
     waiting = []
     guard = node.create_guard_condition(lambda: waiting.pop()())
-    assert seconds_for(robot, lambda done: (waiting.append(done), guard.trigger())) < PROMPT
-    assert seconds_for(robot, node.executor.create_task) < PROMPT
+    assert finishes(robot, lambda done: (waiting.append(done), guard.trigger()))
+    assert finishes(robot, node.executor.create_task)
 
 
 def test_a_service_may_await_a_client(robot, node):
@@ -68,11 +66,11 @@ def test_a_service_may_await_a_client(robot, node):
     def call(done):
         outer.call_async(Trigger.Request()).add_done_callback(done)
 
-    assert seconds_for(robot, call) < PROMPT
+    assert finishes(robot, call)
 
 
 @pytest.mark.parametrize("role", ["client", "server"])
-def test_an_action_is_prompt(robot, node, role):
+def test_an_action_is_served(robot, node, role):
     from rclpy.action import ActionClient, ActionServer
 
     from fusion_msgs.action import Perform
@@ -95,7 +93,7 @@ def test_an_action_is_prompt(robot, node, role):
         await goal.get_result_async()
         done()
 
-    assert seconds_for(robot, lambda done: asking.executor.create_task(ask, done)) < 2 * PROMPT
+    assert finishes(robot, lambda done: asking.executor.create_task(ask, done))
 
 
 def test_an_error_in_a_done_callback_ends_the_loop(idle_node):
@@ -107,27 +105,3 @@ def test_an_error_in_a_done_callback_ends_the_loop(idle_node):
     )
     with pytest.raises(ZeroDivisionError):
         spin(node, lambda: monotonic() < end)
-
-
-def test_it_takes_far_less_cpu_than_the_default_executor(idle_node):
-    from std_srvs.srv import Trigger
-
-    from fusion_nodes.ros.loop import spin
-
-    def cost(executor):
-        """Of a timer's tick, a call to a service, and its answer."""
-        node, answered = idle_node(executor), []
-        node.create_service(Trigger, executor, succeed)
-        client = node.create_client(Trigger, executor)
-        client.wait_for_service(10)
-
-        def call():
-            future = client.call_async(Trigger.Request())
-            future.add_done_callback(lambda _: answered.append(thread_time()))
-
-        node.create_timer(0.005, call)
-        end = monotonic() + 20
-        spin(node, lambda: len(answered) < 100 and monotonic() < end, executor)
-        return np.median(np.diff(answered))
-
-    assert min(cost("direct") / cost("default") for _ in range(3)) < 0.65

@@ -67,9 +67,8 @@ def test_the_cases_hold_and_the_node_decides_them_as_resolve_does(robot):
 
     places = "viewpoint:='1.6 0 1.3'", "robot:='0 0 1'"
     robot.start("request.wait:=0.1", "objects.max_age:=20", *places, file=HOUSEHOLD)
-    robot.connect()
     settings, reset = load_settings(HOUSEHOLD), robot.node.create_client(Trigger, "intent/reset")
-    robot.until(reset.service_is_ready)
+    robot.connect()
     for trial, line in zip(read_trials(CASES), CASES.read_text().splitlines(), strict=True):
         offline, expected = resolved(trial, settings)[1], json.loads(line)["expect"]
         kind = offline.kind.name.lower() if offline else "none"
