@@ -53,7 +53,8 @@ class Planner:
         if not is_prompted:
             if self._is_talk(plan, doubt):
                 return None
-            doubt = doubt or (doubts.MAYBE_TALK if self._is_only_a_mention(plan) else None)
+            if self._is_only_a_mention(plan) or self._repeats_what_it_objects_to(plan):
+                doubt = doubt or doubts.MAYBE_TALK
         return with_doubt(plan, doubt)
 
     @cached_property
@@ -180,6 +181,12 @@ class Planner:
         is_unknown_deed = plan[Slot(0, ACTION)].actions[0] == OTHER_ACTION
         is_unsure = doubt is not None and doubts.share(self.situation, doubts.wants) < _SURELY
         return is_unsure or is_unknown_deed or bool(target and not _is_concrete(target))
+
+    def _repeats_what_it_objects_to(self, plan: Plan) -> bool:
+        """In "wrong one, it goes to my sister", the reason may be misread as "bring it"."""
+        last, objects = self.context.last, bool(self.lead and self.lead.command.objects)
+        is_about_it = objects and is_it(self.steps[0].target)
+        return bool(is_about_it and last and plan.does_the_same_as(last.plan))
 
     def _is_only_a_mention(self, plan: Plan) -> bool:
         """A bare noun phrase needs an address, "please", a ray, or a task to carry on from."""

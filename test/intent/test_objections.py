@@ -31,6 +31,30 @@ def test_an_objection_wins_whenever_it_comes(text, pause, wait):
     assert run.deeds == ["LAPSED"] or pause + 0.1 >= wait
 
 
+@pytest.mark.parametrize("pause", [", ", ". ", " "])
+@pytest.mark.parametrize("objection", ["cancel that", "hang on", "no wait", "that's the wrong one"])
+@pytest.mark.parametrize(
+    "reason",
+    ["it's too hot", "I have got one already", "my wife has come home", "it belongs to my sister"],
+)
+def test_an_objection_counts_when_its_reason_follows(objection, pause, reason):
+    (run := committed()).offer(say(objection + pause + reason, 5, 1.5), 6.6)
+    assert run.wait(12).deeds[1] == "STOP" and not run.standing
+
+
+@pytest.mark.parametrize(
+    "text", ["no problem, take your time", "don't spill the water", "not bad, it's quick"]
+)
+def test_talk_that_only_begins_like_an_objection_stops_nothing(text):
+    (run := committed()).offer(say(text, 5, 1.5), 6.6)
+    assert run.wait(12).deeds == ["bring knife"]
+
+
+def test_talk_straight_after_an_objection_draws_no_question():
+    run = exchange(say("cancel that", 1, 1), say("it is warm in here", 2.1, 0.3))
+    assert run.decisions == []
+
+
 @pytest.mark.parametrize(
     ("text", "start", "after"),
     [
