@@ -1,6 +1,6 @@
-"""Reading a scene straight from its CDR bytes.
+"""Reading scenes and rays straight from their CDR bytes.
 
-rclpy builds a checked Python object for every nested message, which in a large scene costs more
+rclpy builds a checked Python object for every nested message, which at a sensor's rate costs more
 than all the fusion. This gives plain tuples with the same fields, and anything unusual falls back
 to rclpy.
 """
@@ -21,20 +21,23 @@ _Vector = namedtuple("_Vector", "x y z")
 _Object = namedtuple("_Object", "id labels scores position has_position size orientation")
 _Quaternion = namedtuple("_Quaternion", "x y z w")
 _Scene = namedtuple("_Scene", "header objects")
+_Ray = namedtuple("_Ray", "header person origin direction")
 
 _LITTLE_ENDIAN_CDR = b"\x00\x01"
 _STAMP, _COUNT, _PLACE = (struct.Struct(each).unpack_from for each in ("<iI", "<I", "<3d?7x5d"))
+_TWO_VECTORS = struct.Struct("<6d").unpack_from
 _make = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
 def decoder(type_name: str) -> Callable[[bytes], Any]:
     usual = partial(deserialize_message, message_type=message_type(type_name))
-    if type_name != "fusion_msgs/Scene":
+    quick = {"fusion_msgs/Scene": _scene, "fusion_msgs/Ray": _ray}.get(type_name)
+    if quick is None:
         return usual
 
     def decode(raw: bytes) -> Any:
         try:
-            return _scene(raw[4:]) if raw[:2] == _LITTLE_ENDIAN_CDR else usual(raw)
+            return quick(raw[4:]) if raw[:2] == _LITTLE_ENDIAN_CDR else usual(raw)
         except (struct.error, ValueError, TypeError):
             return usual(raw)
 
@@ -47,8 +50,20 @@ def _text(data: bytes, at: int) -> tuple[str, int]:
     return data[at + 4 : end - 1].decode(), end + 3 & -4
 
 
+def _header(data: bytes) -> tuple[Any, int]:
+    frame, at = _text(data, 8)
+    return _make(_Header, (_make(_Time, _STAMP(data)), frame)), at
+
+
+def _ray(data: bytes) -> Any:
+    header, at = _header(data)
+    person, at = _text(data, at)
+    both = _TWO_VECTORS(data, at + 7 & -8)
+    return _make(_Ray, (header, person, _make(_Vector, both[:3]), _make(_Vector, both[3:])))
+
+
 def _scene(data: bytes) -> Any:
-    frame, start = _text(data, 8)
+    header, start = _header(data)
     objects, at, view = [], start + 4, memoryview(data)
     for _ in range(_COUNT(data, start)[0]):
         name, at = _text(data, at)
@@ -74,4 +89,4 @@ def _scene(data: bytes) -> Any:
             )
         )
         at += 72
-    return _Scene(_Header(_Time(*_STAMP(data)), frame), objects)
+    return _Scene(header, objects)

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from fusion_nodes.events import Scene, SceneObject
+from fusion_nodes.events import Ray, Scene, SceneObject
 
 
 def fields(value):
@@ -37,6 +37,7 @@ def test_the_quick_decoder_agrees_with_rclpy(ros_context, seed):
         )
         for at in range(random.randrange(5))
     ]
-    message = MESSAGES.event(Scene("", 12.5, things, text()))
-    decoded = decoder("fusion_msgs/Scene")(serialize_message(message))
-    assert isinstance(decoded, tuple) and fields(decoded) == fields(message)
+    ray = Ray("", 12.5, vector(), vector(), text(), text())
+    for message in map(MESSAGES.event, (Scene("", 12.5, things, text()), ray)):
+        decoded = decoder(f"fusion_msgs/{type(message).__name__}")(serialize_message(message))
+        assert isinstance(decoded, tuple) and fields(decoded) == fields(message)
