@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
-from math import cos
+from math import cos, hypot
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ import numpy as np
 from fusion_nodes.arrays import (
     TINY,
     Array,
-    Mask,
     has_nan,
     normalise,
     ones,
@@ -60,14 +59,16 @@ class RayModel(StreamModel[RaySource]):
         if not (self.source.rest and rays and hypotheses.has_positions):
             return rays
         hanging = self.hanging(rays, frame)
-        if not np.count_nonzero(hanging):
+        if not any(hanging):
             return rays
         cosine = self.cosines(*ray_geometry(rays, hypotheses), hypotheses.radii)
-        return list(compress(rays, ~hanging | (cosine > cos(self.source.cone)).any(axis=1)))
+        is_on_a_thing = (cosine > cos(self.source.cone)).any(axis=1)
+        return list(compress(rays, ~np.array(hanging) | is_on_a_thing))
 
-    def hanging(self, rays: Sequence[Ray], frame: str) -> Mask:
-        directions = rows_of([ray.direction for ray in rays])
-        return cosines(np.array(up_in(frame)), directions) < -cos(self.source.rest)
+    def hanging(self, rays: Sequence[Ray], frame: str) -> list[bool]:
+        (a, b, c), limit = up_in(frame), -cos(self.source.rest)
+        directions = (ray.direction for ray in rays)
+        return [a * x + b * y + c * z < limit * hypot(x, y, z) for x, y, z in directions]
 
     def shares(self, samples: Sequence[Ray], hypotheses: Hypotheses) -> Shares:
         """A ray is a miss as far as it fits a chair or a person better than every hypothesis."""

@@ -18,6 +18,7 @@ from fusion_nodes.events import MAX_NAME
 from fusion_nodes.files.atomic import atomically, remove_drafts
 from fusion_nodes.files.text import FilePath
 from fusion_nodes.identity.embeddings import read_arrays, unit
+from fusion_nodes.identity.privacy import check_is_private
 from fusion_nodes.identity.profile_file import read_profiles, write_profiles
 
 FORMAT, VERSION = "fusion_nodes gallery", 1
@@ -120,8 +121,7 @@ def read_gallery(path: FilePath) -> Gallery:
         raise BadInput(
             f"{path}: this release reads version {VERSION}, not {about.get('version')}. Upgrade."
         )
-    if Path(path).stat().st_mode & 0o077:
-        raise BadInput(f"{path}: others can read or change it. Run: chmod 600 {path}")
+    check_is_private(path)
     return gallery
 
 

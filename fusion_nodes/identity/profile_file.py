@@ -11,6 +11,7 @@ from fusion_nodes.cues.habits import Habits, spread_of
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically, remove_drafts
 from fusion_nodes.files.text import FilePath, read_lines
+from fusion_nodes.identity.privacy import check_is_private
 from fusion_nodes.intent.own_names import BY_ID
 from fusion_nodes.intent.profile import MOST_VOTES, Profile
 
@@ -25,8 +26,7 @@ def read_profiles(gallery: FilePath) -> dict[str, Profile]:
     path = profiles_path(gallery)
     if not path.exists():
         return {}
-    if path.stat().st_mode & 0o077:
-        raise BadInput(f"{path}: others can read or change it. Run: chmod 600 {path}")
+    check_is_private(path)
     text = "".join(read_lines(path))
     try:
         document = json.loads(text)

@@ -32,7 +32,7 @@ from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
 from fusion_nodes.intent.running import Running
 from fusion_nodes.intent.settings import Settings
 from fusion_nodes.intent.situation import Locate, Situation, nowhere
-from fusion_nodes.intent.things import things_in
+from fusion_nodes.intent.things import Things, things_in
 from fusion_nodes.intent.timeline import Segment, Timeline, Turn
 from fusion_nodes.intent.voices import OwnVoice, Voice
 from fusion_nodes.intent.waiting import ripe_at
@@ -122,7 +122,7 @@ class Engine:
         """The robot says how a task is going."""
         self.follow_clock(now)
         self._own_voice.reasons.extend(filter(None, [outcome.reason]))
-        self._life.report(outcome, things_in(self._history, self.settings, now, now), now)
+        self._life.report(outcome, self._things_at(now), now)
 
     def robot_speaks(self, speaking: bool, now: float) -> None:
         self.follow_clock(now)
@@ -184,7 +184,7 @@ class Engine:
 
     def refreshed(self, decision: Decision, now: float) -> Decision:
         """With the present poses of its things, and none for a thing that is out of view."""
-        here, fresh = things_in(self._history, self.settings, now, now).by_key, replace(decision)
+        here, fresh = self._things_at(now).by_key, replace(decision)
         if decision.target:
             thing = here.get(decision.target)
             thing = thing if thing and decision.target_label in thing.labels else None
@@ -227,7 +227,7 @@ class Engine:
         return validation.fusion_frame(self.settings, self._history, time)
 
     def hints(self, now: float) -> Hints:
-        return Hints.of(things_in(self._history, self.settings, now, now))
+        return Hints.of(self._things_at(now))
 
     def situation(self, turn: Turn) -> Situation:
         profile, people = UNKNOWN, self._people.behind(turn)
@@ -313,8 +313,11 @@ class Engine:
         person = self._people.owner(segment)[1]
         self._life.stop(Turn(person, start, end, (segment,)), now, said)
 
+    def _things_at(self, time: float) -> Things:
+        return things_in(self._history, self.settings, time, time)
+
     def _names_in(self, words: Sequence[str]) -> Spans:
-        return things_in(self._history, self.settings, self._now, self._now).names.holds(words)
+        return self._things_at(self._now).names.holds(words)
 
     def _ripe_at(self, turn: Turn) -> float:
         if turn.start <= self.timeline.stopped or not turn.may_ask:

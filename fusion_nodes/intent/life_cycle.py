@@ -136,10 +136,9 @@ class LifeCycle:
                 self._teach(request, answered(plan))
 
     def report(self, outcome: Outcome, here: Things, now: float) -> None:
-        tasks = self.conversations.requests(State.COMMITTED)
-        for request in (each for each in tasks if each.id == outcome.request_id and each.plan):
-            assert request.plan
-            self._teach(request, reported(request.plan, outcome, here))
+        for request in self.conversations.requests(State.COMMITTED):
+            if request.id == outcome.request_id and request.plan:
+                self._teach(request, reported(request.plan, outcome, here))
         self.conversations.report(outcome, here, now)
 
     def pupil_of(self, turn: Turn, now: float) -> Pupil:

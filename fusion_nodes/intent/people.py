@@ -91,6 +91,6 @@ class People:
             if isinstance(model, RayModel) and model.source.answers:
                 for stream in self._history.streams([person], name):
                     rays = stream.between(start - model.source.before, end + model.source.after)
-                    if rays and not model.hanging(rays, rays[0].frame).all():
+                    if rays and not all(model.hanging(rays, rays[0].frame)):
                         return True
         return False

@@ -62,7 +62,9 @@ class Profiles:
         try:
             next(work)
         except StopIteration as end:
-            self._work, self.of[pupil] = None, end.value
+            self._work = None
+            if end.value.lessons or pupil in self.of:
+                self.of[pupil] = end.value
 
     def forget(self, is_gone: Callable[[Pupil], bool]) -> None:
         for pupil in [each for each in (*self.of, *self._last) if is_gone(each)]:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from fusion_nodes.identity.embeddings import Embeddings
 from fusion_nodes.identity.themis_model import KIND, VERSION
-from fusion_nodes.learn.identity.themis import POWERS, ThemisFit
+from fusion_nodes.learn.identity.themis import POWERS, ThemisFit, quality_of
 from fusion_nodes.sim import SIMULATED
 from fusion_nodes.training.export import exported
 
@@ -28,8 +28,7 @@ class ThemisNetwork(nn.Module):
             nn.functional.normalize((part - centre) @ matrix, dim=-1)
             for part, (centre, matrix) in zip(parts, self._projectors, strict=True)
         ]
-        low, high = self._low, self._high
-        quality = (low + high - 2 * log_variances.maximum(low).minimum(high)) / (high - low + 1e-6)
+        quality = quality_of(log_variances, self._low, self._high)
         powers = torch.stack([quality**each for each in range(POWERS)], dim=-1)
         slopes, intercepts = ((powers * each).sum(-1) for each in (self._slopes, self._intercepts))
         # However the fit went, a cosine of zero is no evidence for anyone.

@@ -12,9 +12,15 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.identity.calibration import Calibration
 from fusion_nodes.identity.embeddings import Embeddings, unit
 from fusion_nodes.learn.identity.trials import IdentityTrials
-from fusion_nodes.learn.identity.verification import calibrate, cllr, equal_error_rate, logistic
+from fusion_nodes.learn.identity.verification import (
+    calibrate,
+    cllr,
+    enough_pairs,
+    equal_error_rate,
+    logistic,
+)
 
-_FEWEST_PEOPLE, _FOLDS, _MOST_IN_A_FOLD, _MOST_IMPOSTORS = 20, 4, 250, 100_000
+_FEWEST_PEOPLE, _FOLDS, _MOST_IN_A_FOLD = 20, 4, 250
 POWERS = 3
 _SHRINKAGES = (1.0, 0.9, 0.6, 0.3, 0.1, 0.01)  # at 1, a projector only centres
 
@@ -34,6 +40,11 @@ class Gate(NamedTuple):
     high: float
     slope: Array
     intercept: Array
+
+
+def quality_of(log_variances: Any, low: Any, high: Any) -> Any:
+    """For arrays and for tensors."""
+    return (low + high - 2 * log_variances.clip(low, high)) / (high - low + 1e-6)
 
 
 @dataclass
@@ -62,7 +73,7 @@ def fit_themis(embeddings: Embeddings, seed: int, report: Callable[[str], None])
         for at in range(_FOLDS)
     ]
     genuine = np.concatenate([each.genuine for each in folds])
-    used = genuine | (random.permutation(len(genuine)) < _MOST_IMPOSTORS)
+    used = enough_pairs(genuine, random)
     genuine, plain = genuine[used], np.concatenate([each.cosines() for each in folds])[used]
     baseline = calibrate(names, plain, genuine)
     projectors, gates, llrs = {}, {}, np.zeros(plain.shape)
@@ -120,7 +131,7 @@ def _separation(cosines: Array, genuine: Mask) -> float:
 def _gate(cosines: Array, log_variances: Array, genuine: Mask) -> tuple[Gate, Array]:
     """With the log-likelihood ratios that it gives these pairs."""
     low, high = np.percentile(log_variances, [0.5, 99.5]).tolist()
-    quality = (low + high - 2 * log_variances.clip(low, high).astype(float)) / (high - low + 1e-6)
+    quality = quality_of(log_variances.astype(float), low, high)
     powers = quality[:, None] ** np.arange(POWERS)
     terms = np.c_[powers * cosines[:, None], powers[:, 1:]]
     *weights, bias = logistic(terms, genuine)

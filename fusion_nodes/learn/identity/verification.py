@@ -21,7 +21,7 @@ def calibrate(
     """Logistic regression at even odds, for each subset. `scores` is NaN where there is none."""
     if len(matchers) > MAX_MATCHERS:
         raise BadInput(f"{len(matchers)} matchers is over the limit of {MAX_MATCHERS}.")
-    used = genuine | (np.random.default_rng(0).permutation(len(genuine)) < _MOST_IMPOSTORS)
+    used = enough_pairs(genuine, np.random.default_rng(0))
     scores, genuine, failures = scores[used], genuine[used], {}
     for name, column in zip(matchers, scores.T, strict=True):
         if np.array_equal(column, genuine):
@@ -47,6 +47,11 @@ def calibrate(
         np.nanmin(scores, axis=0).tolist(), np.nanmax(scores, axis=0).tolist(), strict=True
     )
     return Calibration(dict(zip(matchers, ranges, strict=True)), subsets, simulated, failures)
+
+
+def enough_pairs(genuine: Mask, random: np.random.Generator) -> Mask:
+    """Every genuine pair, and a sample of the impostors where there are very many."""
+    return genuine | (random.permutation(len(genuine)) < _MOST_IMPOSTORS)
 
 
 def _false_match(scores: Array, genuine: Mask) -> float | None:
