@@ -25,8 +25,7 @@ def score(fitted, trials):
             posterior.best == trial.target,
             bool(decision) and decision.kind == Kind.COMMIT,
         )
-        chance = posterior.probabilities[posterior.ids.index(trial.target)]
-        rows.append((right, -np.log(max(chance, 1e-12)), commits, commits and not right))
+        rows.append((right, posterior.log_loss(trial.target), commits, commits and not right))
     return *np.mean(rows, axis=0)[:2], *np.sum(rows, axis=0)[2:].astype(int)
 
 
@@ -40,8 +39,7 @@ def adapted(settings, trials, wrong=0.0):
         profile = profiles.get(trial.group, UNKNOWN)
         recording = Recording.of(trial, settings, profile)
         posterior = recording.resolution().posterior
-        chance = dict(zip(posterior.ids, posterior.probabilities, strict=True)).get(trial.target, 0)
-        rows.append((posterior.best == trial.target, -np.log(max(chance, 1e-12))))
+        rows.append((posterior.best == trial.target, posterior.log_loss(trial.target)))
         others = [each for each in posterior.ids if each != trial.target]
         label = random.choice(others) if others and random.random() < wrong else trial.target
         profiles[trial.group] = recording.taught(label, profile)

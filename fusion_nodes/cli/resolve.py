@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import Namespace
-from math import log
 
 from fusion_nodes.cli.common import outcome_fields, progress, settings_from
 from fusion_nodes.errors import BadInput
@@ -41,8 +40,7 @@ def run(options: Namespace) -> int:
             print("\n".join(lines) or _line(number, posterior, None))
         if trial.target:
             labelled += 1
-            chances = dict(zip(posterior.ids, posterior.probabilities.tolist(), strict=True))
-            loss -= log(max(chances.get(trial.target, 0.0), 1e-12))
+            loss += posterior.log_loss(trial.target)
             if options.adapt:
                 profiles[trial.group] = recording.taught(trial.target, profile)
             right += posterior.best == trial.target

@@ -105,9 +105,9 @@ def no_objects(case: Case) -> Finding:
 
 
 def none_of_these(case: Case) -> Finding:
-    if case.posterior.unknown > 0.5 and not any(
-        it.supports(case.best) for it in case.posterior.cues
-    ):
+    """A thing that a plausible transcript names is worth a question."""
+    is_supported = any(it.supports(case.best) for it in case.posterior.cues)
+    if case.posterior.unknown > 0.5 and not (is_supported or case.belief.described[case.best]):
         return Kind.REJECT, "none_of_these", "The cues point at nothing in the scene."
     return None
 

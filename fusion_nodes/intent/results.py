@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from math import log
 
 from fusion_nodes.arrays import Array, peak
 from fusion_nodes.cues.evidence import Evidence
@@ -43,6 +44,11 @@ class Posterior:
     @property
     def confidence(self) -> float:
         return peak(self.probabilities) * (1 - self.unknown) if self.ids else 0.0
+
+    def log_loss(self, target: str) -> float:
+        """If that was meant. It is bounded, for a target that is not among the ids."""
+        chance = self.probabilities[self.ids.index(target)] if target in self.ids else 0.0
+        return -log(max(chance, 1e-12))
 
 
 class Kind(IntEnum):

@@ -16,7 +16,7 @@ from helpers import (
     thing,
 )
 
-from fusion_nodes.events import SceneObject
+from fusion_nodes.events import SceneObject, Speech
 
 UNSURE = pytest.mark.xfail(reason="the shipped weights are unsure of it")
 
@@ -373,3 +373,17 @@ def test_a_known_word_in_an_unread_language_is_a_hint_but_never_a_commit():
 def test_a_request_that_is_second_in_the_list_gets_a_question():
     words = say({"can you grab the battle": 0.51, "can you grab the bowl": 0.27})
     assert outcome(ask(words)[1]) == ("CLARIFY", "")
+
+
+@pytest.mark.parametrize(
+    ("heard", "scores"),
+    [
+        (["Pick up the ben honor.", "Pick up the banana."], [0.78, 0.22]),
+        (["Give me the bandana.", "Give me the banana."], [0.8, 0.2]),
+        (["Give me the battle.", "Give me the banana."], [0.7, 0.3]),
+    ],
+)
+def test_a_misheard_name_gets_a_question_if_a_plausible_transcript_fits(heard, scores):
+    objects = [*TABLE, thing("banana", 0.5, 0.6)]
+    decision = ask(Speech("speech", 1, heard, scores, 1.0), objects=objects)[1]
+    assert decision.kind.name == "CLARIFY" and list(decision.candidates) == ["banana"]
