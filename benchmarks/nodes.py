@@ -11,9 +11,10 @@ from time import perf_counter, sleep, time
 import numpy as np
 import rclpy
 from rclpy.experimental import EventsExecutor
+from rclpy.serialization import serialize_message
 
 from benchmarks.timing import table
-from fusion_nodes.events import Ray, Scene, SceneObject, Scores
+from fusion_nodes.events import Ray, Scene, SceneObject, Scores, Speech
 from fusion_nodes.ros.runtime import MESSAGES, message_type
 
 CONFIG = Path(__file__).parent.parent / "config"
@@ -212,9 +213,31 @@ def control_latency():
             running.send("cues/gaze", ray("gaze", random))
             running.spin_until(sent + 0.1)
             delays += [moment - sent for moment, each in running.heard if each.valid][:1]
-    return "rps_node, input to control", "median {:.0f} ms, most {:.0f} ms".format(
-        *np.percentile(delays, [50, 100]) * 1e3
-    )
+    return "rps_node, input to control", _median_and_most(delays)
+
+
+def stop_in_a_flood():
+    """Scenes of 350 objects come at several times the rate that the node can read."""
+    random, delays = np.random.default_rng(0), []
+    with bench("intent_node", output=("intent/decision", "fusion_msgs/Decision", False)) as running:
+        flood = running.node.create_publisher(message_type("fusion_msgs/Scene"), "cues/objects", 10)
+        for number in range(45):
+            raw, stop_at = serialize_message(scene(350, random)), perf_counter() + 0.2
+            while perf_counter() < stop_at:
+                flood.publish(raw)
+                running.spin_until(perf_counter() + 2e-4)
+            running.heard.clear()
+            sent = perf_counter()
+            running.send("cues/speech", MESSAGES.event(Speech("speech", time() - 0.1, ["stop"])))
+            while not running.heard and perf_counter() < sent + 1:
+                flood.publish(raw)
+                running.spin_until(perf_counter() + 2e-4)
+            delays += [perf_counter() - sent] * (number >= 5)  # the first wait for discovery
+    return "intent_node, stop in a flood", _median_and_most(delays)
+
+
+def _median_and_most(delays):
+    return "median {:.0f} ms, most {:.0f} ms".format(*np.percentile(delays, [50, 100]) * 1e3)
 
 
 def main():
@@ -223,5 +246,5 @@ def main():
     print()
     table(["", "relaying or empty node", "intent_node", "ratio"], [*latency_rows(), *idle_rows()])
     print()
-    table(["", "CPU, or latency"], [*other_rows(), control_latency()])
+    table(["", "CPU, or latency"], [*other_rows(), control_latency(), stop_in_a_flood()])
     rclpy.shutdown()

@@ -3,6 +3,8 @@
 from math import inf
 from typing import Any
 
+from rclpy.validate_topic_name import validate_topic_name
+
 from fusion_nodes.errors import BadInput
 from fusion_nodes.ros.bus import NodeBus
 from fusion_nodes.ros.optional import require
@@ -23,7 +25,8 @@ class AudioTopic:
         self._messages, self._is_subscribed = AudioMessages(settings), False
         self._shortfall = Shortfall()
         with checking_topic(settings.audio):
-            self.place = node.resolve_topic_name(settings.audio)
+            validate_topic_name(settings.audio)
+        self.place = node.resolve_topic_name(settings.audio)
 
     def step(self, now: float) -> float:
         for each in (

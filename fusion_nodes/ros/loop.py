@@ -14,6 +14,7 @@ _COLLECT_EVERY = 20_000, 10, 100  # new objects, then collections of each younge
 
 
 def spin(node: SteppedNode, running: Callable[[], bool], executor_name: str = "direct") -> None:
+    node.check_topics()
     executor = DirectExecutor(node) if executor_name == "direct" else _default_executor(node)
     # A full collection walks every module and the whole history, which can delay a stop by 0.1 s.
     gc.freeze()

@@ -81,6 +81,8 @@ class IntentPlugin(Plugin):
             elif enquiry.is_given_up:
                 del self._enquiries[purpose]
                 self.panel.notice.setText("The node does not answer. Is it running?")
+                if purpose == "tune":  # it is tried afresh for as long as the node is there
+                    self._tuned = ""
 
     def _refresh(self) -> None:
         while self._inbox:

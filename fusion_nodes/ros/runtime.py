@@ -57,6 +57,13 @@ class SteppedNode(Node):
         with checking_topic(topic):
             return self.create_publisher(message_type(type_name), topic, qos)
 
+    def check_topics(self) -> None:
+        """Fast DDS refuses a second type on a topic, but Cyclone DDS would just stay silent."""
+        types: dict[str, Any] = {}
+        for each in (*self.publishers, *self.subscriptions):
+            if types.setdefault(each.topic_name, each.msg_type) is not each.msg_type:
+                raise _two_types(each.topic_name)
+
     def start(self) -> None:
         """Runs just before the first step."""
 
@@ -102,6 +109,8 @@ def checking_topic(topic: str) -> Iterator[None]:
     except (RuntimeError, ParameterException) as error:
         if "qos" in str(error).lower():
             raise BadInput(f"qos_overrides for '{topic}': {error}") from None
-        raise BadInput(
-            f"'{topic}' is used with two message types. Give each its own topic."
-        ) from None
+        raise _two_types(topic) from None
+
+
+def _two_types(topic: str) -> BadInput:
+    return BadInput(f"'{topic}' is used with two message types. Give each its own topic.")
