@@ -121,8 +121,8 @@ def test_one_maths_thread(robot):
     assert robot.run(sys.executable, "-c", code).wait(30) == 0
     code = (
         "from fusion_nodes.threads import use_one_maths_thread; use_one_maths_thread(); "
-        "import numpy, os; "
-        "assert len(os.listdir('/proc/self/task')) == 1"
+        "import os; before = os.listdir('/proc/self/task'); import numpy; "
+        "assert os.listdir('/proc/self/task') == before"
     )
     assert Path("/proc/self/task").is_dir() and robot.run(sys.executable, "-c", code).wait(30) == 0
 
