@@ -43,7 +43,17 @@ def plan_for(situation: Situation, context: Context, now: float) -> Plan | None:
         if question
         else Planner(situation, context, now).plan()
     )
+    if plan and _repeats_what_it_objects_to(plan, situation, context):
+        plan = with_doubt(plan, doubts.MAYBE_TALK)
     return plan and made_sound(plan, situation.settings, now)
+
+
+def _repeats_what_it_objects_to(plan: Plan, situation: Situation, context: Context) -> bool:
+    """ "Wait, the knife!" may be a warning, though it reads as a wish for the knife."""
+    is_an_answer = context.question and not context.question.is_a_correction
+    if is_an_answer or not (context.last and plan.does_the_same_as(context.last.plan)):
+        return False
+    return doubts.share(situation, takes_back) >= PLAUSIBLE
 
 
 def correction_of(plan: Plan, situation: Situation) -> Question | None:

@@ -53,8 +53,7 @@ class Planner:
         if not is_prompted:
             if self._is_talk(plan, doubt):
                 return None
-            if self._is_only_a_mention(plan) or self._repeats_what_it_objects_to(plan):
-                doubt = doubt or doubts.MAYBE_TALK
+            doubt = doubt or (doubts.MAYBE_TALK if self._is_only_a_mention(plan) else None)
         return with_doubt(plan, doubt)
 
     @cached_property
@@ -182,12 +181,6 @@ class Planner:
         is_unsure = doubt is not None and doubts.share(self.situation, doubts.wants) < _SURELY
         return is_unsure or is_unknown_deed or bool(target and not _is_concrete(target))
 
-    def _repeats_what_it_objects_to(self, plan: Plan) -> bool:
-        """In "wrong one, it goes to my sister", the reason may be misread as "bring it"."""
-        last, objects = self.context.last, bool(self.lead and self.lead.command.objects)
-        is_about_it = objects and is_it(self.steps[0].target)
-        return bool(is_about_it and last and plan.does_the_same_as(last.plan))
-
     def _is_only_a_mention(self, plan: Plan) -> bool:
         """A bare noun phrase needs an address, "please", a ray, or a task to carry on from."""
         if not self._is_bare or self._is_addressed or not self.lead:
@@ -232,7 +225,7 @@ def transcript_of(situation: Situation) -> str:
 
 
 def _placed(verdict: Verdict, wanted: Wanted, target: Verdict | None, belief: Belief) -> Verdict:
-    """A destination is settled only if it was said, and gives a place."""
+    """A destination is settled only if it was said, and gives a place. It is never the target."""
     verdict = replace(verdict, placing=wanted.placing)
     carried = target.choices if target and target.kind == Kind.COMMIT else []
     is_unsaid = wanted.description is None and not belief.described.any()
@@ -242,7 +235,10 @@ def _placed(verdict: Verdict, wanted: Wanted, target: Verdict | None, belief: Be
         if shift is not None:
             return replace(verdict, shift=shift)
     elif not is_unsaid:
-        return verdict
+        itself = {each.index_in(belief.candidates.things) for each in carried}
+        others = [at for at in verdict.indices if at not in itself]
+        if others or not verdict.indices:
+            return replace(verdict, indices=others)
     return replace(verdict, kind=Kind.CLARIFY, code="no_destination", reason="", indices=())
 
 

@@ -9,6 +9,9 @@ from fusion_nodes.language.text import MARKS, tokens_of, words_of
 
 Table = tuple[tuple[str, tuple[str, ...]], ...]
 
+_AUXILIARIES = "do does did ca wo is are was were has have had should would could must need might"
+# As some recognisers write them. The network knows the forms with an apostrophe far better.
+_NEGATIONS = frozenset(f"{each}nt" for each in _AUXILIARIES.split())
 _ROBOT = "robot"  # the name that the network knows
 
 
@@ -68,6 +71,8 @@ class Translator:
             end = start + length
             own, span = words[start:end], (start / len(words), end / len(words))
             english = own if meaning.english is None else meaning.english
+            if own[0] in _NEGATIONS and meaning == _Meaning():
+                english = own = [own[0][:-1], "'t"]
             if meaning.action and verbs:
                 english = self._verbs.get(meaning.action, self._verbs[OTHER_ACTION]).split()
             kept = " ".join(own) if english is not own and any(meaning[1:]) else ""

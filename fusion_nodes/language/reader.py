@@ -6,7 +6,6 @@ from math import prod
 from typing import NamedTuple
 
 from fusion_nodes.language.assembly import Assembly
-from fusion_nodes.language.clauses import first_breaks
 from fusion_nodes.language.command import Act, Command, Step
 from fusion_nodes.language.phrases import Phrases, Token, Translator
 from fusion_nodes.language.tagger import MAX_TOKENS, Tagged, shipped_tagger
@@ -20,7 +19,6 @@ _MAX_CHARACTERS = 320
 _UNREAD = 0.6  # what is left of clarity after a word that is not understood, or a text cut short
 # A false alarm from these only delays a request, so less than even odds will do.
 _CAUTION = 0.4
-_MAYBE_TALK, _OBJECTED = 0.1, 0.8
 
 
 class _Reading(NamedTuple):
@@ -62,7 +60,7 @@ class Reader:
         clarity = reading.sureness * (1 - tagged.flags["broken"])
         clarity *= _UNREAD**unread if steps else 0.0
 
-        scores = _acts(tokens, tagged)
+        scores = tagged.acts
         called = any(word.token.calls and word.part is Part.SKIP for word in words)
         total = max(sum(scores.values()), 1.0)  # rounding may take the sum over 1
         return [
@@ -92,31 +90,11 @@ class Reader:
 
 
 def _reading(tokens: Sequence[Token]) -> _Reading:
-    tagged = _tagged(tokens)
-    return _Reading(tagged, tagged_words(tokens[: len(tagged.tags)], tagged.tags))
-
-
-def _tagged(tokens: Sequence[Token]) -> Tagged:
     if len(tokens) > 1 and tokens[-1].english in (FULL_STOP, PAUSE):
         tokens = tokens[:-1]
-    return shipped_tagger().tag([token.english for token in tokens[:MAX_TOKENS]])
-
-
-def _acts(tokens: Sequence[Token], whole: Tagged) -> dict[Act, float]:
-    """An objection is still one when talk follows it: "never mind, it's too hot".
-
-    The network goes by the longer part, so the opening is also read by itself.
-    """
-    acts, objects = whole.acts, whole.flags["objects"] > 0.5
-    if acts[Act.OBJECTION] > 0.5 or not (objects or acts[Act.TALK] > _MAYBE_TALK):
-        return acts
-    for at in first_breaks(tokens):
-        if (objection := _tagged(tokens[:at]).acts[Act.OBJECTION]) > _OBJECTED:
-            talk = _tagged(tokens[at:]).acts[Act.TALK] if acts[Act.TALK] < _OBJECTED else 0.0
-            lost = dict.fromkeys(acts, talk * (talk > 0.5)) | {Act.TALK: 1.0}
-            kept = {act: score * (1 - objection * lost[act]) for act, score in acts.items()}
-            return kept | {Act.OBJECTION: 1 - sum(kept.values()) + kept[Act.OBJECTION]}
-    return acts
+    tokens = tokens[:MAX_TOKENS]
+    tagged = shipped_tagger().tag([token.english for token in tokens])
+    return _Reading(tagged, tagged_words(tokens, tagged.tags))
 
 
 def _command(

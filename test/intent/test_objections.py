@@ -43,11 +43,53 @@ def test_an_objection_counts_when_its_reason_follows(objection, pause, reason):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "There's a kid behind you, wait.",
+        "hold on tom is in the way",
+        "Oh, for God's sake, no, wait, the baby is right there",
+        "Tom is using it, cancel that, I'll sort it out later",
+        "wrong one, it's next to the bowl",
+        "forget I said anything",
+        "you cant take the knife",
+    ],
+)
+def test_an_objection_counts_wherever_it_stands_among_other_words(text):
+    (run := committed()).offer(say(text, 5, 1.5), 6.6)
+    assert run.wait(12).deeds == ["bring knife", "STOP"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Give me the knife. Never mind, it's dirty.", "get the knife hang on kids are coming"]
+)
+def test_a_request_that_is_taken_back_with_a_reason_asks_for_nothing(text):
+    assert exchange(say(text)).decisions == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"),
+    [
+        ("John, pass the knife", "I'm fine, thanks"),
+        ("bring the knife at noon", "it's okay thanks"),
+        ("give me the cup", "oh it doesn't matter anymore"),
+    ],
+)
+def test_a_polite_refusal_is_no_yes(asked, answer):
+    assert exchange(say(asked), say(answer, 5)).deeds == ["CLARIFY", "REJECT"]
+
+
+@pytest.mark.parametrize(
     "text", ["no problem, take your time", "don't spill the water", "not bad, it's quick"]
 )
 def test_talk_that_only_begins_like_an_objection_stops_nothing(text):
     (run := committed()).offer(say(text, 5, 1.5), 6.6)
     assert run.wait(12).deeds == ["bring knife"]
+
+
+@pytest.mark.parametrize("text", ["Wait, the knife!", "no, the knife", "no, bring it"])
+def test_words_that_object_never_commit_the_same_deed_again(text):
+    (run := committed()).offer(say(text, 5, 1.5), 6.6)
+    assert run.wait(12).deeds == ["bring knife", "STOP", "CLARIFY"]
 
 
 def test_talk_straight_after_an_objection_draws_no_question():
@@ -65,7 +107,7 @@ def test_talk_straight_after_an_objection_draws_no_question():
         ("not the knife", 4, ["STOP"]),
         ("not the knife, give me the bowl", 8, ["STOP", "bring bowl"]),
         ("give me the bowl, not the knife", 8, ["STOP", "bring bowl"]),
-        ("no, I said the knife", 8, ["STOP", "bring knife"]),
+        ("no, I said the knife", 8, ["STOP", "CLARIFY", "LAPSED"]),
         ("no, the bowl", 8, ["STOP", "bring bowl"]),
         ({"know": 0.4, "no": 0.35, "no no": 0.2}, 8, ["STOP"]),
         ({"no": 0.1, "now": 0.9}, 4, []),

@@ -13,6 +13,7 @@ from helpers import (
     outcome,
     point,
     say,
+    steps,
     thing,
 )
 
@@ -387,3 +388,9 @@ def test_a_misheard_name_gets_a_question_if_a_plausible_transcript_fits(heard, s
     objects = [*TABLE, thing("banana", 0.5, 0.6)]
     decision = ask(Speech("speech", 1, heard, scores, 1.0), objects=objects)[1]
     assert decision.kind.name == "CLARIFY" and list(decision.candidates) == ["banana"]
+
+
+def test_the_thing_to_be_put_is_not_offered_as_its_own_destination():
+    objects = [*TABLE, thing("green_cup", 0.7, 0.7, label="green cup")]
+    (question,) = steps(say("put the red cup in the cup"), objects=objects)
+    assert sorted(question.candidates) == ["blue_cup", "green_cup"]

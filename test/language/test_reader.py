@@ -19,7 +19,6 @@ from fusion_nodes.language.tagger import MODEL
 from fusion_nodes.language.text import words_of
 
 SURE = 0.8
-MISSED = pytest.mark.xfail(reason="the shipped weights are unsure of it", strict=False)
 ME = Description(reference=Reference.SPEAKER)
 GERMAN = Phrases(
     actions=(("bring", ("gib", "hol")),),
@@ -55,7 +54,7 @@ def is_clear_request(command):
         ("pick up the beige, sorry, the teal mitten", "pick_up", thing("mitten", "teal")),
         ("Spin round and pick up the thermos.", "pick_up", thing("thermos")),
         ("fetch the jar of chutney", "bring", thing("chutney jar")),
-        pytest.param("fetch the flask of cider", "bring", thing("cider flask"), marks=MISSED),
+        ("fetch the flask of cider", "bring", thing("cider flask")),
         ("point at locker number forty two", "point_at", thing("locker", number=42)),
         ("bring me a clementine", "bring", thing("clementine", reference=Reference.ANY)),
         ("lift both dumbbells", "pick_up", thing("dumbbells", reference=Reference.ALL)),
@@ -145,7 +144,7 @@ def test_each_verb_and_each_thing_is_a_step():
         (Act.ANSWER, "um, the maroon one"),
         (Act.ANSWER, "under the easel"),
         (Act.AGREEMENT, "oh yep, that's correct, thanks"),
-        pytest.param(Act.AGREEMENT, "yep yep, go ahead then", marks=MISSED),
+        (Act.AGREEMENT, "yep yep, go ahead then"),
         (Act.OBJECTION, "oh, never mind the corkscrew"),
         (Act.OBJECTION, "please don't, fetch the cleaver"),
         (Act.OBJECTION, "hand me the cleaver, hang on, no"),

@@ -82,6 +82,11 @@ def test_a_model_that_is_not_there_ends_the_node_with_the_reason(robot, tmp_path
     assert start(robot, f"model:={tmp_path}").wait(60) == 1 and "has no tokenizer" in robot.log
 
 
+def test_an_audio_topic_with_a_bad_name_ends_the_node_with_the_reason(robot):
+    pytest.importorskip("audio_common_msgs.msg", reason="audio_common_msgs is absent")
+    assert start(robot, "audio:=a b").wait(60) == 1 and "cannot be a topic" in robot.log
+
+
 def test_an_audio_common_topic(robot, track):
     messages = pytest.importorskip("audio_common_msgs.msg", reason="audio_common_msgs is absent")
     sound = (track(1, "Give me the bowl.", 1)[0] * 32767).astype("<i2")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -138,7 +139,10 @@ def _vocabulary(
     used = [
         word for word, n in counts.most_common() if word in spelt or english.knows(word) or n > 30
     ]
-    joined = [word + ending for word in ("don", "can", "won", "didn", "isn") for ending in "t"]
+    # A "shouldnt" that was taken for a slip of "should" would lose its negation.
+    joined = sorted(
+        {one + "t" for words in talk for one, next_ in pairwise(words) if next_ == "'t"}
+    )
     ordered = [
         *(*STAND_INS, *MARKS, UNHEARD, *joined, *used, *known, *things, *grammar.lists["any_deed"]),
         *(english.inflect(word, "plural") for word in things),
