@@ -49,9 +49,12 @@ class Robot:
         self.decisions = self.listen("intent/decision", "fusion_msgs/Decision")
         self._diagnostics = self.listen("/diagnostics", "diagnostic_msgs/DiagnosticArray")
 
-    def run(self, *command):
+    def run(self, *command, node=None):
+        """`node` names a node in it, for `meet` to wait for."""
         with (self._folder / "log").open("a") as log:
             self.processes.append(subprocess.Popen(command, stdout=log, stderr=log))
+        if node:
+            self._nodes[node] = self.processes[-1]
         return self.processes[-1]
 
     def start(self, *parameters, executable="intent_node", file=None, wait=True):
@@ -59,8 +62,8 @@ class Robot:
         arguments = ["--ros-args", "-r", f"__ns:={self.namespace}"]
         arguments += ["--params-file", str(file)] if file else []
         arguments += [word for each in parameters for word in ("-p", each)]
-        process = self.run(sys.executable, "-c", code, *arguments)
-        self._nodes[executable.removesuffix("_node")] = process
+        name = executable.removesuffix("_node")
+        process = self.run(sys.executable, "-c", code, *arguments, node=name)
         if wait:
             self.posteriors.clear()
             self.until(lambda: self.posteriors and self.node.count_publishers("intent/decision"))
@@ -94,10 +97,10 @@ class Robot:
         from fusion_nodes.ros.enquiry import Enquiry
 
         for name, process in self._nodes.items():
-            if process.poll() is None and only in (None, name):
+            if only in (None, name) and process.poll() is None:
                 client = self.node.create_client(GetParameterTypes, f"{name}/get_parameter_types")
-                self.until(client.service_is_ready)
-                self.until(Enquiry(partial(client.call_async, GetParameterTypes.Request())).poll)
+                enquiry = Enquiry(partial(client.call_async, GetParameterTypes.Request()))
+                self.until(partial(_has_answered, client, enquiry, process))
                 self.node.destroy_client(client)
 
     def connect(self, *sources):
@@ -164,6 +167,11 @@ class Robot:
             process.wait(20)
         self._executor.shutdown()
         self.node.destroy_node()
+
+
+def _has_answered(client, enquiry, process):
+    """Or never will, having been killed a moment ago."""
+    return process.poll() is not None or (client.service_is_ready() and enquiry.poll())
 
 
 @pytest.fixture(scope="session")

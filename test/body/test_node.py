@@ -1,6 +1,10 @@
 """A few simulated tasks through all the nodes."""
 
+from time import time
+
 import pytest
+
+from fusion_nodes.events import seconds
 
 pytest.importorskip("mujoco", reason="the robot extra is absent; use ./run test")
 
@@ -33,8 +37,10 @@ def test_killing_the_intent_node_stops_the_arm(robot, table):
 
     robot.until(lambda: speed() > 0.5)
     robot.processes[0].kill()
-    robot.spin(2)
+    killed = time()
+    # By the stamps, since a busy test reads the messages late.
+    robot.until(lambda: seconds(joints[-1].header.stamp) > killed + 2)
     assert speed() < STILL
     stopped = joints[-1].position[:4]
-    robot.spin(1)
+    robot.until(lambda: seconds(joints[-1].header.stamp) > killed + 3)
     assert joints[-1].position[:4] == pytest.approx(stopped, abs=1e-3) and stopped[0] > -1.5

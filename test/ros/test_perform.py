@@ -167,9 +167,11 @@ def test_a_failure_has_a_reason_and_a_hang_is_cancelled(robot, outcomes):
 
 def example(robot):
     arguments = "--ros-args", "-r", f"__ns:={robot.namespace}"
-    process = robot.run(sys.executable, ROOT / "docs" / "examples" / "server.py", *arguments)
+    script = ROOT / "docs" / "examples" / "server.py"
+    process = robot.run(sys.executable, script, *arguments, node="arm")
     robot.until(lambda: robot.node.count_subscribers("intent/posterior") == 2)
-    robot.spin(0.5)
+    robot.meet()
+    robot.spin(0.5)  # for the intent node and the server to find each other too
     return process
 
 
@@ -212,9 +214,14 @@ def test_a_slow_heartbeat_quickens_during_a_task(robot):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_the_example_server_stops_when_the_intent_node_goes(robot, how):
+    from action_msgs.msg import GoalStatus
+
+    reports = robot.listen("perform/_action/status", "action_msgs/GoalStatusArray")
     intent = robot.start(*SETTINGS)
     example(robot)
     ask(robot, "give me the bowl")
+    robot.until(lambda: "doing bring with bowl" in robot.log)
     intent.send_signal(how)
-    robot.until(lambda: "stopping" in robot.log)
-    assert "doing bring with bowl" in robot.log
+    robot.until(lambda: reports and reports[-1].status_list[0].status >= GoalStatus.STATUS_CANCELED)
+    robot.meet("arm")  # it has finished with the goal, and may be shut down
+    assert "stopping" in robot.log

@@ -162,6 +162,8 @@ def test_boxes_in_the_image_are_placed_on_the_table(robot):
         )
 
     keep_up(robot, tick, lambda: robot.posteriors[-1].ids and robot.posteriors[-1].actions)
+    spoken = time() + 2  # words with no stamp are taken to have been said before they came
+    keep_up(robot, tick, lambda: time() > spoken)
     heard = robot.type("speech_recognition_msgs/SpeechRecognitionCandidates")(
         transcript=["the cup please", "the cap please"], confidence=[0.95]
     )

@@ -16,7 +16,8 @@ def start(robot, *parameters):
 
 
 def test_put_that_there(robot, track, tmp_path):
-    sound, (first, second) = track(0.5, "Put that", 0.3, "over there.", 1)
+    """The long silence lets the nodes find each other, or the voice would be noticed late."""
+    sound, (first, second) = track(4, "Put that", 0.3, "over there.", 1)
     save_wave(sound, tmp_path, "said.wav")
     robot.start("actions:=[bring, put]")
     robot.connect("objects", "gaze", "pointing")
