@@ -73,9 +73,7 @@ def _act_loss(logits: Tensor, batch: Batch) -> Tensor:
 
 
 def _loss(network: Tagging, batch: Batch) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
-        outputs = network(batch.rows.T)
-    tags, acts, flags = (each.float() for each in outputs)
+    tags, acts, flags = network(batch.rows.T)
     flag_loss = binary_cross_entropy_with_logits(
         flags, batch.flags, (batch.flags != _UNKNOWN).float(), reduction="sum"
     )
