@@ -10,7 +10,7 @@ setup(
     version=manifest.findtext("version"),
     description=manifest.findtext("description"),
     license=manifest.findtext("license"),
-    python_requires=">=3.10",
+    python_requires=">=3.12",
     packages=find_packages(include=["fusion_nodes*"]),
     package_data={
         "fusion_nodes": ["py.typed"],

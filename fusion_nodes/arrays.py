@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import chain
 from math import isnan
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[np.float64]
-Mask: TypeAlias = NDArray[np.bool_]
+type Array = NDArray[np.float64]
+type Mask = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
 
 TINY = 1e-300  # added before a logarithm, so that zero stays finite
 

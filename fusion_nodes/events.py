@@ -19,8 +19,8 @@ MAX_NAME = 200
 MAX_COORDINATE = 1e9
 MAX_PROBABILITY = 1.001  # room for rounding in the sender
 
-Vector = tuple[float, float, float]
-Quaternion = tuple[float, float, float, float]  # x, y, z, w
+type Vector = tuple[float, float, float]
+type Quaternion = tuple[float, float, float, float]  # x, y, z, w
 
 NOWHERE: Vector = (nan, nan, nan)
 

@@ -3,11 +3,8 @@
 from collections.abc import Iterator, MutableMapping
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
-from typing import TypeVar
 
 from fusion_nodes.errors import BadInput
-
-T = TypeVar("T")
 
 
 @cache
@@ -15,7 +12,7 @@ def _installed(group: str) -> EntryPoints:
     return entry_points(group=group)
 
 
-class Registry(MutableMapping[str, T]):
+class Registry[T](MutableMapping[str, T]):
     """Installed packages are searched only for a name that is not built in, or for a listing."""
 
     def __init__(self, group: str, built_in: dict[str, T]) -> None:

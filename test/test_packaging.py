@@ -43,7 +43,8 @@ def test_a_wheel_gives_the_command_without_ros(tmp_path):
 
 
 def test_a_missing_prerequisite_is_named(tmp_path):
-    shutil.copy(ROOT / "run", tmp_path)
+    for name in ("run", ".python-version"):
+        shutil.copy(ROOT / name, tmp_path)
     shutil.copytree(ROOT / "requirements", tmp_path / "requirements")
     tools = tmp_path / "bin"
     tools.mkdir()
@@ -64,7 +65,7 @@ def test_a_missing_prerequisite_is_named(tmp_path):
         [tmp_path / "run", "demo"], env={"PATH": str(tools)}, capture_output=True, text=True
     )
     assert result.returncode == 1 and (
-        "apt install python3" in result.stderr or "Install ROS 2" in result.stderr
+        "need Python 3.12" in result.stderr or "Install ROS 2" in result.stderr
     )
 
 

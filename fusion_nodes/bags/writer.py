@@ -12,7 +12,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.text import FilePath
 
-Write = Callable[[str, Any, float], None]  # a topic, a message and its time
+type Write = Callable[[str, Any, float], None]  # a topic, a message and its time
 
 
 @contextmanager

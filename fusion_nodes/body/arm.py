@@ -17,7 +17,7 @@ from fusion_nodes.sim.table import PALM, TABLE_TOP
 TICK = 0.02  # s
 ACTIONS = ("bring", "pick_up", "point_at", "put", "release")
 
-Motion = Iterator[None]
+type Motion = Iterator[None]
 
 _SHOULDER, _LINK, _HAND = (0.21, -0.2, 0.86), 0.62, 0.165  # m, as in robot.xml
 _HIGH = 1.1  # m; a carried thing clears all the others, and the person's hand

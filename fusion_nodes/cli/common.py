@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically
@@ -16,8 +16,6 @@ from fusion_nodes.intent.settings import Settings
 from fusion_nodes.loading import load_settings
 from fusion_nodes.settings.parameters import Parameters
 from fusion_nodes.view.text import printable
-
-T = TypeVar("T")
 
 
 def settings_from(options: Namespace, kinds: Mapping[str, str] = {}) -> Settings:
@@ -46,7 +44,7 @@ def output_file(path: str, *suffixes: str) -> AbstractContextManager[Path]:
     return atomically(path)
 
 
-def declared(options: Namespace, group: type[T], preset: Mapping[str, Any] = {}) -> T:
+def declared[T](options: Namespace, group: type[T], preset: Mapping[str, Any] = {}) -> T:
     """One group of settings, from --set."""
     parameters = Parameters({**preset, **assignments(options)})
     settings = group(**parameters.declare("", group))
@@ -109,7 +107,7 @@ def outcome_fields(posterior: Posterior | None, decisions: Sequence[Decision]) -
     }
 
 
-def progress(items: Iterable[T], total: int, what: str) -> Iterator[T]:
+def progress[T](items: Iterable[T], total: int, what: str) -> Iterator[T]:
     """Reports on standard error once work takes over a second."""
     in_place = sys.stderr.isatty() and not sys.stdout.isatty()
     due, shown = monotonic() + 1, False

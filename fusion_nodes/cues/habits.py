@@ -15,7 +15,7 @@ import numpy as np
 from fusion_nodes.arrays import Array, Mask, softmax
 from fusion_nodes.cues.rays import RayModel
 
-Key = tuple[str, str]  # a source and a habit
+type Key = tuple[str, str]  # a source and a habit
 
 KNOT = "knot"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -14,12 +14,10 @@ from fusion_nodes.settings.sources import CueSource, StreamSource
 # Enough for a lone ray on nothing to make "none of these" the likelier reading, and no more.
 MISS_ODDS = 12.0
 
-S = TypeVar("S", bound=CueSource)
-T = TypeVar("T", bound=StreamSource)
 
 # Each sample's share for each hypothesis (samples, K), and for something else (samples,).
 # What they leave short of 1 says nothing.
-Shares = tuple[Array, Array]
+type Shares = tuple[Array, Array]
 
 
 class Hypotheses(Protocol):
@@ -46,7 +44,7 @@ class Hypotheses(Protocol):
 
 
 @dataclass
-class CueModel(Generic[S]):
+class CueModel[S: CueSource]:
     """Turns one source's samples into Evidence, with its settings and what was fitted for it."""
 
     name: str
@@ -54,7 +52,7 @@ class CueModel(Generic[S]):
     fitted: Model
 
 
-class StreamModel(CueModel[T]):
+class StreamModel[T: StreamSource](CueModel[T]):
     """A source that sends samples over time. A subclass gives each sample's shares."""
 
     def shares(self, samples: Sequence[Any], hypotheses: Hypotheses) -> Shares:

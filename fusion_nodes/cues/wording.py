@@ -13,7 +13,7 @@ from fusion_nodes.events import Vector
 from fusion_nodes.language.layout import lengths, upright
 from fusion_nodes.settings.model import PLACE_FEATURES
 
-Labels = Sequence[Mapping[str, float]]
+type Labels = Sequence[Mapping[str, float]]
 
 _FADE = 12.0  # words; people name the target first, and landmarks later
 _FAINT = 0.02  # the label score that counts as absent

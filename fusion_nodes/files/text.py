@@ -4,11 +4,11 @@ import gzip
 import zlib
 from collections.abc import Callable, Iterator
 from os import PathLike
-from typing import Any, TextIO, TypeAlias
+from typing import Any, TextIO
 
 from fusion_nodes.errors import BadInput
 
-FilePath: TypeAlias = str | PathLike[str]
+type FilePath = str | PathLike[str]
 
 MAX_LINE = 32_000_000
 

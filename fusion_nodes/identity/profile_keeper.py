@@ -11,7 +11,7 @@ from fusion_nodes.identity.profile_file import profiles_path, read_profiles, wri
 from fusion_nodes.intent.profile import Profile
 from fusion_nodes.intent.profiles import Profiles, Pupil
 
-Stored = dict[str, Profile]
+type Stored = dict[str, Profile]
 
 
 class ProfileKeeper:

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from fusion_nodes.inputs.transform import Transform
 
-Callback = Callable[[Any, float], None]  # a message, and the time of its arrival
+type Callback = Callable[[Any, float], None]  # a message, and the time of its arrival
 
 
 class Frames(Protocol):

@@ -20,7 +20,7 @@ from fusion_nodes.intent.things import Choice, Things
 
 _NUDGE = 1e-3  # spreads
 
-Study = Generator[None, None, Profile]
+type Study = Generator[None, None, Profile]
 
 
 class Lesson(NamedTuple):

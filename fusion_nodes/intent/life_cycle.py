@@ -21,7 +21,7 @@ from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.things import Things
 from fusion_nodes.intent.timeline import Segment, Timeline, Turn
 
-Why = tuple[str, str]  # a code and a reason
+type Why = tuple[str, str]  # a code and a reason
 
 # A robot may say these aloud and hear itself, so none holds a stop word.
 _STOP = "stop", "I was told to keep still."

@@ -21,7 +21,7 @@ _PLAUSIBLE = 0.15  # share of an n-best list that keeps a reading in play
 _RIVAL = 0.25  # share that lets a ray choose a reading over a likelier one
 _AS_GOOD = 0.5  # of the best fit, for a thing to be one of "a cup" or "the cups"
 
-Finding = tuple[Kind, str, str] | None  # a kind, a code and a reason
+type Finding = tuple[Kind, str, str] | None  # a kind, a code and a reason
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from fusion_nodes.cues.model import StreamModel
 from fusion_nodes.cues.rays import RayModel
@@ -32,8 +32,6 @@ from fusion_nodes.settings.sources import (
     Source,
     StreamSource,
 )
-
-S = TypeVar("S", bound=Source)
 
 STOP = "stop"
 
@@ -218,7 +216,7 @@ class Settings:
     source: Mapping[str, Source] = field(default_factory=dict)
     fitted: Model = field(default_factory=Model)
 
-    def of_kind(self, kind: type[S]) -> dict[str, S]:
+    def of_kind[S: Source](self, kind: type[S]) -> dict[str, S]:
         if kind not in self._kinds:
             self._kinds[kind] = {
                 name: each for name, each in self.source.items() if isinstance(each, kind)

@@ -23,7 +23,7 @@ from fusion_nodes.settings.sources import RaySource, SpeechSource
 
 _WORLD_FRAMES = ("map", "odom", "earth", "utm", "world")  # REP 105; their origin is not the robot
 
-Locate = Callable[[str, str, float], Vector | None]  # "robot" or "speaker", a frame and a time
+type Locate = Callable[[str, str, float], Vector | None]  # "robot" or "speaker", a frame and a time
 
 
 def nowhere(_who: str, _frame: str, _time: float) -> None:

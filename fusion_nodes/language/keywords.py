@@ -1,11 +1,8 @@
 """Finding labels in text as whole words, whatever the case, spacing or simple plural."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Generic, TypeVar
 
 from fusion_nodes.language.text import words_of
-
-T = TypeVar("T")
 
 
 def _inflections(word: str) -> Iterator[str]:
@@ -28,7 +25,7 @@ def _inflections(word: str) -> Iterator[str]:
                 yield word.removesuffix(plural) + singular
 
 
-class Spotter(Generic[T]):
+class Spotter[T]:
     """Looks up runs of words in a table whose keys are written without spaces."""
 
     def __init__(self, table: Mapping[str, T]) -> None:

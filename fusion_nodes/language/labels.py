@@ -10,7 +10,7 @@ import regex
 from fusion_nodes.language.lexicon import CACHED, Colour, Kind, Lexicon, Trait, lexicon
 from fusion_nodes.language.text import words_of
 
-Words = tuple[str, ...]
+type Words = tuple[str, ...]
 
 _MAX_NOUNS = 6  # matching is quadratic in them
 _MIN_PART = 3  # letters in each half of a compound that is written together

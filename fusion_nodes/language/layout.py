@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fusion_nodes.arrays import Array, Mask, rows_of
+from fusion_nodes.arrays import Array, Indices, Mask, rows_of
 from fusion_nodes.events import NOWHERE, SceneObject, Vector
-
-Indices: TypeAlias = NDArray[np.intp]
 
 _FURNITURE_RADIUS = 0.3  # m, where the detector gives no size
 _MID_VIEW, _CLOSE_BY = 0.1, 0.9  # m to the side, and away, at which a thing stands out half as much

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fusion_nodes.language.command import OTHER_ACTION
 from fusion_nodes.language.text import MARKS, tokens_of, words_of
 
-Table = tuple[tuple[str, tuple[str, ...]], ...]
+type Table = tuple[tuple[str, tuple[str, ...]], ...]
 
 _AUXILIARIES = "do does did ca wo is are was were has have had should would could must need might"
 # As some recognisers write them. The network knows the forms with an apostrophe far better.

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from fusion_nodes.arrays import Indices
 from fusion_nodes.language.command import Side, Where
-from fusion_nodes.language.layout import Indices
 from fusion_nodes.language.matcher import Matcher
 
 MOST_NAMES = 4

@@ -9,7 +9,7 @@ from fusion_nodes.language.phrases import Phrases
 from fusion_nodes.language.reader import Reader
 from fusion_nodes.plugins import Registry
 
-Reads = Callable[[str], Sequence[Command]]
+type Reads = Callable[[str], Sequence[Command]]
 
 # Each is made from a user's Phrases, and has `read(text)`, which gives commands, best first.
 READERS: Registry[Callable[[Phrases], Any]] = Registry("fusion_nodes.readers", {"english": Reader})

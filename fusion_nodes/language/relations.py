@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fusion_nodes.arrays import Array
+from fusion_nodes.arrays import Array, Indices
 from fusion_nodes.language.command import Relation, Where
-from fusion_nodes.language.layout import Indices, Layout, View, lengths
+from fusion_nodes.language.layout import Layout, View, lengths
 
 _MOST_RIVALS = 64  # things beyond these are never the leftmost or the third nearest
 _MOST_ENDS = 24  # landmarks tried at each end of "between"

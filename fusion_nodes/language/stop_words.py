@@ -7,7 +7,7 @@ from functools import lru_cache
 from fusion_nodes.language.settings import PROHIBITIONS, STOP_WORDS, Words
 from fusion_nodes.language.text import MARKS, folded, tokens_of, words_of
 
-Spans = Iterable[tuple[int, int]]
+type Spans = Iterable[tuple[int, int]]
 
 
 class StopWords:

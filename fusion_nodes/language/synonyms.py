@@ -7,7 +7,7 @@ from fusion_nodes.language.labels import Words, split
 from fusion_nodes.language.lexicon import lexicon
 from fusion_nodes.language.text import words_of
 
-Synonyms = Mapping[str, list[Words]]  # by a synonym's key, the labels that it stands for
+type Synonyms = Mapping[str, list[Words]]  # by a synonym's key, the labels that it stands for
 
 _MAX_WAYS = 16
 

@@ -30,7 +30,7 @@ class Watched(NamedTuple):
 
 
 # More to report: for each name, a problem or nothing, and values.
-Extras = Callable[[float], Mapping[str, tuple[str, Mapping[str, str]]]]
+type Extras = Callable[[float], Mapping[str, tuple[str, Mapping[str, str]]]]
 
 
 class Diagnostics:

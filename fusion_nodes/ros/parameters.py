@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from itertools import pairwise
 from math import isclose
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from rcl_interfaces.msg import (
     FloatingPointRange,
@@ -21,10 +21,8 @@ from fusion_nodes.files.parameter_file import PATHS, applies_to, read_sections
 from fusion_nodes.settings.declare import TIERS, Spec
 from fusion_nodes.settings.parameters import Parameters
 
-S = TypeVar("S")
 
-
-class LiveSettings(Generic[S]):
+class LiveSettings[S]:
     """`current` always holds settings that passed every check."""
 
     def __init__(self, node: Node, build: Callable[[Parameters, S | None], S]) -> None:

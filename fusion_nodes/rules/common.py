@@ -51,7 +51,7 @@ class Cues:
 
 
 # Gives the probabilities (..., K), and the ignorance that remains.
-Rule = Callable[[Cues], tuple[Array, Any]]
+type Rule = Callable[[Cues], tuple[Array, Any]]
 
 
 def discount(likelihood: Array, reliability: Any) -> Array:

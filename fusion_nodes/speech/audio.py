@@ -14,7 +14,7 @@ from fusion_nodes.errors import BadInput
 from fusion_nodes.files.atomic import atomically
 from fusion_nodes.files.text import FilePath
 
-Samples = NDArray[np.float32]
+type Samples = NDArray[np.float32]
 
 RATE = 16_000  # Hz
 SILENCE: Samples = np.zeros(0, np.float32)

@@ -96,7 +96,8 @@ class Cases:
             ]
             return np.pad(block, margins, constant_values=fill)
 
-        return (np.concatenate if axis else np.array)([widened(block) for block in blocks])
+        wide = [widened(block) for block in blocks]
+        return np.concatenate(wide) if axis else np.array(wide)
 
 
 def _folds(groups: Sequence[str]) -> NDArray[np.int_]:

@@ -151,7 +151,7 @@ class Fitter:
             fold: thresholds.lenient(self.fitted(rule, own).settings)
             for fold, own in self.pool.fold_weights.items()
         }
-        chosen = np.random.default_rng(0).permutation(len(cases))[:_MOST_RUNS]
+        chosen = np.random.default_rng(0).permutation(len(cases))[:_MOST_RUNS].tolist()
         levels, right, ratios = thresholds.outcomes(
             (cases.trials[at], folds[cases.folds[at]]) for at in chosen
         ).T

@@ -7,14 +7,14 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
-from fusion_nodes.arrays import Array, Mask, normalise
+from fusion_nodes.arrays import Array, Indices, Mask, normalise
 from fusion_nodes.rules.povm import measure, povm_fusion, state
 
 _TURNS = np.linspace(0, 2 * pi, 180, endpoint=False)
 _STARTS = 3
 
 
-def fit_observables(probabilities: Array, present: Mask, targets: Array) -> Array:
+def fit_observables(probabilities: Array, present: Mask, targets: Indices) -> Array:
     """From probabilities (trials, C, K), the Bloch vectors (K, C, 3)."""
     count = probabilities.shape[-1]
     says = probabilities.argmax(axis=-1)

@@ -14,7 +14,7 @@ _ARTICLES = ("the", "a", "an")
 _OPEN_PARTS = (Part.NAME, Part.CONTENT, Part.QUALITY)
 _SKIPPED: Tags = {"part": Part.SKIP}
 
-Tagged = list[tuple[str, Tags]]
+type Tagged = list[tuple[str, Tags]]
 
 
 def roughened(sentence: Sentence, random: Random) -> Sentence:

@@ -14,8 +14,8 @@ from fusion_nodes.language.text import MARKS, tokens_of
 
 GRAMMAR = Path(__file__).parent / "grammar"
 
-Tags = dict[str, Any]  # by head; "form" is the inflection
-Inflect = Callable[[str, str], str]
+type Tags = dict[str, Any]  # by head; "form" is the inflection
+type Inflect = Callable[[str, str], str]
 
 _TAGS: dict[str, Tags] = {
     **{part.name.lower(): {"part": part} for part in Part},
