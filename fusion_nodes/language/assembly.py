@@ -9,6 +9,9 @@ from fusion_nodes.language.words import Word
 
 _SIZES = (Where.BIG, Where.SMALL)
 _MAX_DIGITS = 9
+_CONJUNCTIONS = "and also then plus too as well along together with"
+_FILLERS = "please um umm uh er erm ah hmm oh"
+_JOINING = frozenset(f"{_CONJUNCTIONS} {_FILLERS}".split())
 
 
 @dataclass
@@ -48,12 +51,14 @@ class Assembly:
         self._described: _Phrase | None = None  # the latest target or destination
         self._landmarks: list[_Phrase] | None = None  # of its latest relation
         self._mention: _Phrase | None = None
+        self._is_joined = True  # only words such as "and" have come since the latest target
         self.loose = 0  # words that fit nowhere
         for word in words:
             if word.part is Part.VERB:
                 self._add_verb(word)
             elif word.part not in (Part.SKIP, Part.UNREAD):
                 self._add(word)
+            self._follow_joining(word)
         self.loose += self._mention is not None
 
     def steps(self) -> tuple[Step, ...]:
@@ -73,6 +78,12 @@ class Assembly:
                     Step(actions, each, destination, where, said) for each in targets or [None]
                 ]
         return tuple(steps)
+
+    def _follow_joining(self, word: Word) -> None:
+        if word.part in (Part.VERB, Part.SKIP, Part.UNREAD):
+            self._is_joined &= word.token.english in _JOINING
+        elif word.slot not in (Slot.DESTINATION, Slot.PLACING):
+            self._is_joined = True
 
     def _add_verb(self, word: Word) -> None:
         clause = self._clauses[-1]
@@ -125,6 +136,9 @@ class Assembly:
             self._described = clause.destination
             return self._described
         if word.slot is Slot.TARGET:
+            # Two things share a verb only if joined: not so in "get the bowl and leave the knife".
+            is_another = new and any(each.opened for each in clause.targets)
+            self.loose += is_another and not self._is_joined
             if new and clause.placing and clause.targets and self._described is clause.destination:
                 clause = _Clause(clause.verb)  # "... on the bed, and the cup in the sink"
                 self._clauses.append(clause)
