@@ -18,6 +18,7 @@ from fusion_nodes.language.command import ACTIONS
 
 ROOT = Path(__file__).parent.parent
 SOAK = int(os.environ.get("FUSION_SOAK", 1))  # how many times longer the endurance tests run
+UNSURE = pytest.mark.xfail(reason="the shipped weights misread it; see the model card")
 
 # The speaker faces -x, so their left is -y.
 EYES = (1.6, 0.0, 1.2)

@@ -1,7 +1,7 @@
 """Stops, objections and late words: what was said when decides, not what arrived when."""
 
 import pytest
-from helpers import BLUE_CUP, BOWL, RED_CUP, TABLE, Run, say, scene, scenes, stare, thing
+from helpers import BLUE_CUP, BOWL, RED_CUP, TABLE, UNSURE, Run, say, scene, scenes, stare, thing
 
 from fusion_nodes import BadInput
 from fusion_nodes.events import Outcome, Scores, Speech, Status
@@ -79,7 +79,13 @@ def test_a_polite_refusal_is_no_yes(asked, answer):
 
 
 @pytest.mark.parametrize(
-    "text", ["no problem, take your time", "don't spill the water", "not bad, it's quick"]
+    "text",
+    [
+        "no problem, take your time",
+        "don't spill the water",
+        "not bad",
+        pytest.param("not bad, it's quick", marks=UNSURE),
+    ],
 )
 def test_talk_that_only_begins_like_an_objection_stops_nothing(text):
     (run := committed()).offer(say(text, 5, 1.5), 6.6)

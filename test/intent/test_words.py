@@ -7,6 +7,7 @@ from helpers import (
     CEILING,
     RED_CUP,
     TABLE,
+    UNSURE,
     ask,
     chance,
     look,
@@ -18,8 +19,6 @@ from helpers import (
 )
 
 from fusion_nodes.events import SceneObject, Speech
-
-UNSURE = pytest.mark.xfail(reason="the shipped weights are unsure of it")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +103,7 @@ def test_words_that_settle_it(text, target):
         "nice cup",
         "where is the cup",
         "I'll get the cup",
-        pytest.param("we'll take that one", marks=UNSURE),
+        "we'll take that one",
         "let me get that",
         "I get it",
         "she wants the cup",
@@ -388,6 +387,28 @@ def test_a_misheard_name_gets_a_question_if_a_plausible_transcript_fits(heard, s
     objects = [*TABLE, thing("banana", 0.5, 0.6)]
     decision = ask(Speech("speech", 1, heard, scores, 1.0), objects=objects)[1]
     assert decision.kind.name == "CLARIFY" and list(decision.candidates) == ["banana"]
+
+
+@pytest.mark.parametrize("verb", ["leave", "keep", "mind", "skip", "avoid", "lose"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{} the bowl and give me the red cup",
+        "{} the bowl, get the red cup",
+        "give me the red cup and {} the bowl",
+        "put the red cup on the blue cup and {} the bowl",
+    ],
+)
+def test_a_thing_with_a_verb_of_its_own_never_takes_another_things_verb(text, verb):
+    assert all(each.target != "bowl" for each in steps(say(text.format(verb))))
+
+
+@pytest.mark.parametrize(
+    "joint", [" and", ", and also", " as well as", " along with", " and, um,", " plus"]
+)
+def test_things_that_are_joined_share_a_verb(joint):
+    decisions = steps(say(f"give me the red cup{joint} the bowl"))
+    assert [each.target for each in decisions] == ["red_cup", "bowl"]
 
 
 def test_the_thing_to_be_put_is_not_offered_as_its_own_destination():

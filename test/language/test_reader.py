@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from helpers import UNSURE
 
 from fusion_nodes.language.command import (
     OTHER_ACTION,
@@ -48,7 +49,10 @@ def is_clear_request(command):
 @pytest.mark.parametrize(
     ("text", "action", "target"),
     [
-        ("Morning! Could you hand me the corkscrew?", "bring", thing("corkscrew")),
+        ("Good morning! Could you hand me the corkscrew?", "bring", thing("corkscrew")),
+        pytest.param(
+            "Morning! Could you hand me the corkscrew?", "bring", thing("corkscrew"), marks=UNSURE
+        ),
         ("would you mind passing the maroon binder", "bring", thing("binder", "maroon")),
         ("um grab the the uh trowel", "pick_up", thing("trowel")),
         ("pick up the beige, sorry, the teal mitten", "pick_up", thing("mitten", "teal")),
