@@ -72,9 +72,11 @@ def correction_of(plan: Plan, situation: Situation) -> Question | None:
     likely = [slot for slot in slots if said and _may_be_about(plan[slot], said)]
     place = Slot(plan.steps[-1], DESTINATION)
     is_a_place = said is None and (place in slots or plan.action(place.step) in HANDLING)
+    # Where no place was named before, "... to the bowl" may be what is left of "change it to".
+    may_be_a_swap = place not in slots and lead.steps[0].placing is Where.TO
     slot = place if is_a_place else Slot(place.step, TARGET)
     slot = next(iter(likely), plan.same.get(slot, slot))
-    is_certain = (len(likely) == 1 or len(slots) <= 1) if said else is_a_place
+    is_certain = (len(likely) == 1 or len(slots) <= 1) if said else is_a_place and not may_be_a_swap
     return Question(
         plan, slot, is_a_correction=True, is_a_guess=len(plan.steps) > 1 or not is_certain
     )
@@ -188,7 +190,9 @@ def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: boo
         doubt == doubts.UNREAD and question.plan[asked].code in ("ambiguous", "confident")
     )
     if asked == GO_AHEAD and not question.is_a_correction:
-        is_kept = not agrees and (is_kept or plan.deeds == question.plan.deeds)
+        # With no "no", the words may carry on from the unread ones: "but not ..." "the knife".
+        may_carry_on = doubt == doubts.UNREAD and doubts.share(situation, takes_back) < _SURE
+        is_kept = not agrees and (is_kept or may_carry_on or plan.deeds == question.plan.deeds)
     if question.is_a_correction and plan[GO_AHEAD].kind != Kind.COMMIT:
         plan = with_doubt(plan, doubt if is_kept else doubts.MAYBE_TALK)  # it never got a "yes"
     elif not is_kept:

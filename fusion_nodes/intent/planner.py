@@ -15,7 +15,7 @@ from fusion_nodes.intent.policy import MOST_DEEDS, Case, verdict_on
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.slots import Wanted, beliefs_about
-from fusion_nodes.intent.soundness import goes_nowhere
+from fusion_nodes.intent.soundness import goes_nowhere, lies_there
 from fusion_nodes.intent.spots import shift_for
 from fusion_nodes.intent.utterance import Alternative, only_rules_out
 from fusion_nodes.language.command import OTHER_ACTION, Description, Reference, Step
@@ -207,7 +207,13 @@ def judged(
             target = verdicts.get(Slot(slot.step, TARGET), earlier)
             verdict = _placed(verdict, wanted[slot], target, belief)
             taken = wanted.get(Slot(slot.step, TARGET))
-            if target and taken and goes_nowhere(taken.description, target, verdict):
+            if (
+                target
+                and taken
+                and (
+                    goes_nowhere(taken.description, target, verdict) or lies_there(target, verdict)
+                )
+            ):
                 verdict = replace(verdict, kind=Kind.CLARIFY, code="ambiguous", reason=_IS_THERE)
         belief.settle()
         verdicts[slot] = verdict

@@ -13,6 +13,7 @@ from fusion_nodes.language.command import Description, Where
 from fusion_nodes.language.steps import HANDLING
 
 _SUPPORTS = (Where.ON, Where.IN, Where.FROM, Where.TO)
+_LEAST_RADIUS = 0.05  # m, of a thing that may hold another
 _NO_TARGET = Verdict(Kind.CLARIFY, "unspecified", confidence=0.0, level=0.0)
 _NO_DESTINATION = Verdict(Kind.CLARIFY, "no_destination", level=0.0)
 _TWICE = Verdict(Kind.CLARIFY, *doubts.UNREAD, level=0.0)
@@ -64,3 +65,19 @@ def goes_nowhere(said: Description | None, target: Verdict, place: Verdict) -> b
         if at and (position := objects[each].position)
     }
     return min(apart, key=apart.__getitem__, default=None) == place.choices[0].thing.id
+
+
+def lies_there(target: Verdict, place: Verdict) -> bool:
+    """With the knife on the tray, "leave the knife on the tray" asks for no move.
+
+    Furniture is known only by its centre, which does not tell what is on it.
+    """
+    are_settled = target.kind == place.kind == Kind.COMMIT and target.choices and place.choices
+    if not (are_settled and place.placing in (Where.ON, Where.IN)):
+        return False
+    holder, things, key = place.choices[0]
+    if key not in things.index or things.layout.fixed[things.index[key]] or not holder.position:
+        return False
+    radius = max(holder.size / 2, _LEAST_RADIUS)
+    positions = (each.thing.position for each in target.choices if each.key != key)
+    return any(at and dist(at, holder.position) < radius for at in positions)

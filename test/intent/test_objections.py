@@ -358,3 +358,17 @@ def test_an_objection_that_a_reset_overtakes_still_stops():
     run.engine.reset(7.1)
     run.add(say("no, wait", 6, 1.0), 7.3)
     assert run.wait(10).deeds == ["bring knife", "STOP"]
+
+
+@pytest.mark.parametrize("text", ["no, to the bowl", "change that to the bowl"])
+def test_a_correction_that_may_swap_the_thing_does_not_carry_the_old_one(text):
+    (run := committed()).offer(say(text, 5, 1.5), 6.6)
+    assert run.wait(12).deeds[1] == "STOP"
+    assert not any("knife" in each for each in run.standing)
+
+
+@pytest.mark.parametrize("pause", [1.2, 2.1, 3])
+@pytest.mark.parametrize("start", ["but not", "and not", "and leave"])
+def test_a_thing_that_is_ruled_out_after_a_long_pause_is_not_brought(start, pause):
+    run = exchange(say(f"give me the bowl {start}"), say("the knife", 1 + pause))
+    assert "CLARIFY" in run.deeds and "bring knife" not in run.deeds

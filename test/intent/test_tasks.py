@@ -342,6 +342,15 @@ def test_a_thing_is_not_moved_to_where_it_is_taken_from():
     assert decision.reason.startswith("It is there already.")
 
 
+@pytest.mark.parametrize(
+    ("apart", "deeds"), [(0.1, ["CLARIFY"]), (0.3, ["bring bowl", "put knife tray"])]
+)
+def test_a_thing_that_lies_at_its_destination_is_asked_about(apart, deeds):
+    table = [BOWL, thing("tray", 0.6, 0.8, size=0.4), thing("knife", 0.6, 0.8 + apart, 0.81)]
+    decisions = steps(say("bring the bowl and leave the knife on the tray"), objects=table)
+    assert [deed(each) for each in decisions] == deeds
+
+
 def test_a_door_that_no_detector_sees_is_its_furniture():
     room = [*TABLE, thing("microwave", 2.0, 0.0, 1.0, 0.5)]
     assert list(map(deed, steps(say("open the microwave door"), objects=room))) == [

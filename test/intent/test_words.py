@@ -404,7 +404,7 @@ def test_a_thing_with_a_verb_of_its_own_never_takes_another_things_verb(text, ve
 
 
 @pytest.mark.parametrize(
-    "joint", [" and", ", and also", " as well as", " along with", " and, um,", " plus"]
+    "joint", [" and", ", and also", " as well as", " along with", " and, um,", " plus", " &"]
 )
 def test_things_that_are_joined_share_a_verb(joint):
     decisions = steps(say(f"give me the red cup{joint} the bowl"))
