@@ -1,7 +1,6 @@
 """Embedding files: an npz of `person`, and for each modality its rows, noise and extractor."""
 
 import zipfile
-import zlib
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -52,7 +51,7 @@ def read_arrays(path: FilePath) -> dict[str, Any]:
             return {name: np.asarray(each) for name, each in arrays.items()}
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror or error}.") from None
-    except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # numpy parses each header as Python, so damage may raise anything
         raise BadInput(
             f"{path}: this is not a whole npz file of plain arrays, under 4 GB. "
             "Save it with numpy.savez."

@@ -1,7 +1,6 @@
 """The loop that every training stage shares: schedule, early stopping, and resuming."""
 
 import json
-import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import cos, inf, pi
@@ -134,7 +133,7 @@ class Trainer:
                         group, _, name = key.partition("/")
                         groups.setdefault(group, {})[name] = torch.tensor(arrays[key])
                     return groups, position
-        except (OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile):
+        except Exception:  # a damaged file may raise anything
             pass
         self.report(f"{self.checkpoint} is not from this run, so training starts afresh")
         return {}, {}

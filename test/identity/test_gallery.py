@@ -42,6 +42,14 @@ def test_the_gallery_is_private_records_consent_and_really_deletes(capsys, tmp_p
     assert "chmod 600" in fusion(capsys, "identity", "list", path)[2]
 
 
+@pytest.mark.parametrize("damage", [b"'shape\": ", b"[shape]: "])
+def test_an_archive_with_a_damaged_header_is_refused(tmp_path, damage):
+    np.savez(path := tmp_path / "odd.npz", face=np.zeros(5000))  # its checksum is read last
+    path.write_bytes(path.read_bytes().replace(b"'shape': ", damage))
+    with pytest.raises(BadInput, match="not a whole npz"):
+        read_arrays(path)
+
+
 def test_an_archive_in_an_unknown_compression_is_refused(tmp_path):
     np.savez(path := tmp_path / "odd.npz", face=ANN)
     content = bytearray(path.read_bytes())
