@@ -84,7 +84,8 @@ class Names:
         if not (description.name or description.qualities or description.number is not None):
             ones = np.ones(len(self._things))
             return NameFit(ones, ones.copy(), np.full(len(ones), Certainty.SURE, np.int8))
-        ways = wordings(description.name, description.qualities, self._synonyms)
+        words, count = self._with_participle(description), len(description.qualities)
+        ways = wordings(words[count:], words[:count], self._synonyms)
         fits = self._with_any_word(ways) if self._any_word else {}
         fits = fits or self._named(ways)
         if description.number is not None:
@@ -101,6 +102,16 @@ class Names:
                 )
                 weights[index], certainty[index] = share * score, found.certainty
         return NameFit(plain, weights, certainty)
+
+    def _with_participle(self, description: Description) -> tuple[str, ...]:
+        """Its words. Speech loses the ending in "iced tea", so a label may restore it."""
+        words = (*description.qualities, *description.name)
+        if len(words) < 2:
+            return words
+        head, names = lexicon().singular(words[-1]), self._long_names[0]
+        forms = (words[-2] + ending for ending in ("", "d", "ed"))
+        labelled = next((form for form in forms if (form, head) in names), words[-2])
+        return (*words[:-2], labelled, words[-1])
 
     def unknown(self, description: Description) -> str:
         """A word before the head that is neither English, nor a label's, nor a synonym."""

@@ -411,6 +411,22 @@ def test_things_that_are_joined_share_a_verb(joint):
     assert [each.target for each in decisions] == ["red_cup", "bowl"]
 
 
+@pytest.mark.parametrize(
+    ("said", "meant", "plain"),
+    [
+        ("ice latte", "iced latte", "latte"),
+        ("mash potatoes", "mashed potato", "potato"),
+        ("smoke cheese", "smoked cheese", "cheese"),
+    ],
+)
+def test_a_participle_that_lost_its_ending_still_tells_things_apart(said, meant, plain):
+    objects = [thing("a", 0.6, 0.0, label=plain), thing("b", 0.6, 0.4, label=meant)]
+    (decision,) = steps(say(f"give me the {said}"), objects=objects)
+    (in_full,) = steps(say(f"give me the {meant}"), objects=objects)
+    assert decision.candidates[0] == "b"
+    assert decision.confidence == pytest.approx(in_full.confidence)
+
+
 def test_the_thing_to_be_put_is_not_offered_as_its_own_destination():
     objects = [*TABLE, thing("green_cup", 0.7, 0.7, label="green cup")]
     (question,) = steps(say("put the red cup in the cup"), objects=objects)
