@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import WhisperSpec
 from huggingface_hub import snapshot_download
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
@@ -68,6 +67,8 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _convert(source: Path, folder: Path) -> None:
+    from ctranslate2.specs import WhisperSpec  # it loads torch wherever that is installed
+
     config = json.loads((source / "config.json").read_bytes())
     generation = json.loads((source / "generation_config.json").read_bytes())
     weights = {

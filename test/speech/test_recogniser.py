@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import subprocess
+import sys
 import wave
 
 import numpy as np
@@ -122,3 +124,12 @@ def test_real_orders_in_kitchen_noise(capsys, whisper, tmp_path):
     ):
         best = max(found["posterior"], key=found["posterior"].get)
         assert best == trial["target"] if "target" in trial else found["confidence"] < 0.8
+
+
+def test_a_converted_model_loads_without_torch(whisper):
+    whisper("openai/whisper-tiny")
+    code = (
+        "import sys; from fusion_nodes.speech.whisper import Whisper; "
+        "Whisper('openai/whisper-tiny'); sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
