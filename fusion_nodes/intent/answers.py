@@ -100,9 +100,10 @@ def _as_an_answer(
         sureness = 1.0
     if sureness < _ANSWERING:
         return None
-    if sureness < _SURE:
+    if sureness < _SURE and not question.is_a_correction:
         return question.plan.updated({}, said)
-    return _answered(situation, context, question, lead, now)
+    plan = _answered(situation, context, question, lead, now)
+    return with_doubt(plan, doubts.MAYBE_TALK if sureness < _SURE else None)
 
 
 def _answered(
@@ -190,8 +191,8 @@ def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: boo
         doubt == doubts.UNREAD and question.plan[asked].code in ("ambiguous", "confident")
     )
     if asked == GO_AHEAD and not question.is_a_correction:
-        # With no "no", the words may carry on from the unread ones: "but not ..." "the knife".
-        may_carry_on = doubt == doubts.UNREAD and doubts.share(situation, takes_back) < _SURE
+        # With no "no", the words may carry on from the doubted ones: "but not ..." "the knife".
+        may_carry_on = doubts.share(situation, takes_back) < _SURE
         is_kept = not agrees and (is_kept or may_carry_on or plan.deeds == question.plan.deeds)
     if question.is_a_correction and plan[GO_AHEAD].kind != Kind.COMMIT:
         plan = with_doubt(plan, doubt if is_kept else doubts.MAYBE_TALK)  # it never got a "yes"

@@ -94,6 +94,20 @@ class Conversations:
         if request.plan:
             self._of[request.person].task = Task(request.plan, request.plan.deeds[step], now)
 
+    def is_countermanding(self, request: Request) -> bool:
+        """Whether it has other plans for a thing that the robot is carrying for that person."""
+        turn, plan = request.turns[-1], request.plan
+        return any(
+            plan
+            and each.plan
+            and plan.conflicts_with(deed)
+            and not plan.does_the_same_as(each.plan)
+            for each in self.requests(State.COMMITTED)
+            if each.plan and _may_speak_for(each, turn)
+            for at, deed in enumerate(each.plan.deeds)
+            if at in each.started
+        )
+
     def change_subject(self, situation: Situation) -> None:
         """After words about another thing, "it" is no longer the last target."""
         own, things = self._of.get(situation.turn.person), situation.things

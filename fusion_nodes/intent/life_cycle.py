@@ -12,7 +12,8 @@ from fusion_nodes.intent.conversation import Conversations, open_in
 from fusion_nodes.intent.decisions import decisions_on
 from fusion_nodes.intent.lessons import Lesson, answered, reported, taken_back
 from fusion_nodes.intent.people import People
-from fusion_nodes.intent.plan import DESTINATION, Plan
+from fusion_nodes.intent.plan import DESTINATION, GO_AHEAD, Plan
+from fusion_nodes.intent.planner import with_doubt
 from fusion_nodes.intent.profiles import Profiles, Pupil
 from fusion_nodes.intent.request import OBJECTION_TIME, Request, State
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
@@ -102,12 +103,16 @@ class LifeCycle:
     def decide(
         self, request: Request, plan: Plan, context: Context, now: float, overdue: bool = False
     ) -> None:
-        asked, slot, clarify = request.question, plan.unsettled, self.settings().clarify
         request.plan, request.context = plan, context
         self.conversations.note(request, now)
         if why := self._hindrance(request, request.turns) or (overdue and _OVERDUE):
             self.lapse(request, why, now)
             return
+        if self.conversations.is_countermanding(request):
+            self._halt(None, request.turns[-1], _RETRACTED, now, plan.transcript)
+            if plan[GO_AHEAD].kind == Kind.COMMIT:  # it may have been meant for afterwards
+                request.plan = plan = with_doubt(plan, doubts.MAYBE_TALK)
+        asked, slot, clarify = request.question, plan.unsettled, self.settings().clarify
         is_asked_again = asked and plan[asked.slot].kind != Kind.COMMIT
         attempt = asked.attempt + 1 if asked and is_asked_again else 1
         results, standing = (

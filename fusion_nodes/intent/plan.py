@@ -128,6 +128,14 @@ class Plan:
 
         return self.unsettled is None and ids(self) == ids(other)
 
+    def conflicts_with(self, deed: Deed) -> bool:
+        """Whether its first step handles the thing that the deed is taking somewhere."""
+        if not (deed.target and deed.action in ("bring", "put")):
+            return False
+        target, action = self[Slot(0, TARGET)], self.action(0)
+        handled = target.choices if target.kind == Kind.COMMIT and action in HANDLING else []
+        return action == "release" or any(it.thing.id == deed.target.thing.id for it in handled)
+
     def question(self, slot: Slot) -> str:
         """What the robot says to ask about an open slot."""
         verdict, step = self[slot], slot.step
