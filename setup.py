@@ -39,7 +39,8 @@ setup(
     ],
     extras_require={
         "train": ["torch>=2.5", "onnx"],
-        "speech": ["faster-whisper>=1.2.1,<2", "safetensors", "sounddevice"],
+        # requirements/speech.txt says why httpcore2 is held back.
+        "speech": ["faster-whisper>=1.2.1,<2", "safetensors", "sounddevice", "httpcore2<2.19"],
         "robot": ["mujoco>=3.3.5"],
         "test": ["pytest"],
     },
