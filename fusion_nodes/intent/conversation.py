@@ -8,7 +8,7 @@ from math import inf
 from fusion_nodes.events import Outcome, SceneObject, Status
 from fusion_nodes.intent.answers import correction_of
 from fusion_nodes.intent.context import Context, Question, Task
-from fusion_nodes.intent.plan import TARGET, Slot
+from fusion_nodes.intent.plan import TARGET, Plan, Slot
 from fusion_nodes.intent.request import FINISHED, OBJECTION_TIME, Request, State
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.things import Choice, Things
@@ -94,16 +94,12 @@ class Conversations:
         if request.plan:
             self._of[request.person].task = Task(request.plan, request.plan.deeds[step], now)
 
-    def is_countermanding(self, request: Request) -> bool:
-        """Whether it has other plans for a thing that the robot is carrying for that person."""
-        turn, plan = request.turns[-1], request.plan
+    def is_countermanded_by(self, plan: Plan, now: float) -> bool:
+        """Whether any step under way is. Like a stop word, that may come from anyone."""
         return any(
-            plan
-            and each.plan
-            and plan.conflicts_with(deed)
-            and not plan.does_the_same_as(each.plan)
+            plan.conflicts_with(each.plan, deed, now)
             for each in self.requests(State.COMMITTED)
-            if each.plan and _may_speak_for(each, turn)
+            if each.plan
             for at, deed in enumerate(each.plan.deeds)
             if at in each.started
         )
@@ -196,5 +192,5 @@ def _choice(name: str, here: Things, known: list[Choice | None], now: float) -> 
     """The thing with that id: in view, or else as it was last known."""
     if name in here.index:
         return Choice(here.by_key[name], here, name)
-    same = (each for each in known if each and (each.at(now) or each.thing).id == name)
+    same = (each for each in known if each and each.id_at(now) == name)
     return next(same, Choice(SceneObject(name, {}), here)) if name else None

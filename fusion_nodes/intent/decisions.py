@@ -41,7 +41,7 @@ def _unsettled(plan: Plan, slot: Slot, now: float) -> Decision:
             Kind.REJECT, verdict.code, verdict.reason, action, confidence=_confidence(plan, slot)
         )
     choices = (plan[Slot(0, TARGET)] if slot == GO_AHEAD else verdict).choices
-    ids = [(each.at(now) or each.thing).id for each in choices]
+    ids = [each.id_at(now) for each in choices]
     return Decision(
         Kind.CLARIFY,
         verdict.code,
@@ -83,5 +83,5 @@ def _reason(plan: Plan, deed: Deed, now: float) -> str:
     posterior, at = verdict.posterior, verdict.indices[0] if verdict.indices else 0
     cues = posterior.cues if posterior and target and target.key else ()
     if by := [cue.source for cue in cues if cue.source != QUESTION and cue.supports(at)]:
-        return f"{target and (target.at(now) or target.thing).id} is shown by {' and '.join(by)}."
+        return f"{target and target.id_at(now)} is shown by {' and '.join(by)}."
     return f"{deed.action} was asked for."

@@ -108,7 +108,7 @@ class LifeCycle:
         if why := self._hindrance(request, request.turns) or (overdue and _OVERDUE):
             self.lapse(request, why, now)
             return
-        if self.conversations.is_countermanding(request):
+        if self.conversations.is_countermanded_by(plan, now):
             self._halt(None, request.turns[-1], _RETRACTED, now, plan.transcript)
             if plan[GO_AHEAD].kind == Kind.COMMIT:  # it may have been meant for afterwards
                 request.plan = plan = with_doubt(plan, doubts.MAYBE_TALK)

@@ -10,7 +10,7 @@ from fusion_nodes.intent.results import Kind, Posterior
 from fusion_nodes.intent.things import Choice
 from fusion_nodes.language import questions
 from fusion_nodes.language.command import Where
-from fusion_nodes.language.steps import HANDLING
+from fusion_nodes.language.steps import CARRYING, HANDLING
 
 TARGET, DESTINATION, ACTION = "target", "destination", "action"
 
@@ -128,13 +128,26 @@ class Plan:
 
         return self.unsettled is None and ids(self) == ids(other)
 
-    def conflicts_with(self, deed: Deed) -> bool:
-        """Whether its first step handles the thing that the deed is taking somewhere."""
-        if not (deed.target and deed.action in ("bring", "put")):
+    def conflicts_with(self, other: "Plan", under_way: Deed, now: float) -> bool:
+        """Whether it has other plans for the thing that the other's deed is taking somewhere."""
+        if not (under_way.target and under_way.action in CARRYING):
             return False
-        target, action = self[Slot(0, TARGET)], self.action(0)
-        handled = target.choices if target.kind == Kind.COMMIT and action in HANDLING else []
-        return action == "release" or any(it.thing.id == deed.target.thing.id for it in handled)
+        carried = under_way.target.id_at(now)
+        for deed in self.deeds:
+            if deed.action == "release":  # whatever it names, the gripper would open
+                return True
+            is_handled = (
+                deed.action in HANDLING and self[Slot(deed.step, TARGET)].kind == Kind.COMMIT
+            )
+            if is_handled and deed.target and deed.target.id_at(now) == carried:
+                return self._end_of(deed, now) != other._end_of(under_way, now)
+        return False
+
+    def _end_of(self, deed: Deed, now: float) -> object:
+        """Equal for two deeds that leave a thing in the same place."""
+        place, to = self[Slot(deed.step, DESTINATION)], deed.destination
+        where = to and (to.id_at(now) if to.key else to.thing.position)
+        return deed.action, place.kind, place.placing, where
 
     def question(self, slot: Slot) -> str:
         """What the robot says to ask about an open slot."""

@@ -25,7 +25,7 @@ def made_sound(plan: Plan, settings: Settings, now: float) -> Plan:
         return plan
 
     def current(choice: Choice | None) -> str:
-        return (choice.at(now) or choice.thing).id if choice else ""
+        return choice.id_at(now) if choice else ""
 
     opened, deeds = {}, plan.deeds
     for deed in deeds:

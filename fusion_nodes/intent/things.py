@@ -153,6 +153,10 @@ class Choice(NamedTuple):
     def at(self, now: float) -> SceneObject | None:
         return self.things.followed(now).get(self.key) if self.key else self.thing
 
+    def id_at(self, now: float) -> str:
+        """Its newest id, or its last if it is out of sight."""
+        return (self.at(now) or self.thing).id
+
     def index_among(self, earlier: Things) -> int | None:
         """Where the same thing is among those of an earlier span."""
         if earlier is self.things or not self.things.scenes:

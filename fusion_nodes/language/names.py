@@ -109,7 +109,7 @@ class Names:
         if len(words) < 2:
             return words
         head, names = lexicon().singular(words[-1]), self._long_names[0]
-        forms = (words[-2] + ending for ending in ("", "d", "ed"))
+        forms = words[-2], words[-2].removesuffix("e") + "ed"
         labelled = next((form for form in forms if (form, head) in names), words[-2])
         return (*words[:-2], labelled, words[-1])
 

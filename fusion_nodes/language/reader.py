@@ -60,7 +60,9 @@ class Reader:
         clarity = reading.sureness * (1 - tagged.flags["broken"])
         clarity *= _UNREAD**unread if steps else 0.0
 
-        scores = tagged.acts
+        scores = dict(tagged.acts)
+        if tokens[0].english == "no":  # "no, carry on" may be for what was asked, or against it
+            scores[Act.AGREEMENT] /= 2
         called = any(word.token.calls and word.part is Part.SKIP for word in words)
         total = max(sum(scores.values()), 1.0)  # rounding may take the sum over 1
         return [

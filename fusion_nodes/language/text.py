@@ -40,7 +40,7 @@ def tokens_of(text: str) -> list[str]:
         return text.split()
     text = _INITIALS.sub(lambda found: found[0].replace(".", ""), _NOISES.sub(" ", text))
     tokens: list[str] = []
-    for found in _TOKENS.finditer(text.replace("...", PAUSE).replace("&", " and ")):
+    for found in _TOKENS.finditer(text.replace("...", PAUSE)):
         if found.lastgroup == "word":
             tokens.append(found[0])
         elif tokens and tokens[-1] not in MARKS:

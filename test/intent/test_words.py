@@ -404,7 +404,7 @@ def test_a_thing_with_a_verb_of_its_own_never_takes_another_things_verb(text, ve
 
 
 @pytest.mark.parametrize(
-    "joint", [" and", ", and also", " as well as", " along with", " and, um,", " plus", " &"]
+    "joint", [" and", ", and also", " as well as", " along with", " and, um,", " plus"]
 )
 def test_things_that_are_joined_share_a_verb(joint):
     decisions = steps(say(f"give me the red cup{joint} the bowl"))
@@ -425,6 +425,15 @@ def test_a_participle_that_lost_its_ending_still_tells_things_apart(said, meant,
     (in_full,) = steps(say(f"give me the {meant}"), objects=objects)
     assert decision.candidates[0] == "b"
     assert decision.confidence == pytest.approx(in_full.confidence)
+
+
+@pytest.mark.parametrize(
+    ("said", "label", "kind"),
+    [("car box", "card box", "CLARIFY"), ("mac & cheese", "mac & cheese", "COMMIT")],
+)
+def test_a_name_is_taken_as_it_was_said(said, label, kind):
+    (decision,) = steps(say(f"give me the {said}"), objects=[thing("a", 0.6, 0, label=label), BOWL])
+    assert decision.kind.name == kind
 
 
 def test_the_thing_to_be_put_is_not_offered_as_its_own_destination():
