@@ -88,6 +88,10 @@ def thing(name, x, y, z=0.8, size=0.0, label=None):
     return SceneObject(name, {label or name.rstrip("_0123456789"): 0.9}, (x, y, z), size)
 
 
+KNIFE = thing("knife", 0.6, 0.8)
+KITCHEN = [*TABLE, KNIFE]
+
+
 def settings_with(**settings):
     return load_settings(None, {name.replace("__", "."): value for name, value in settings.items()})
 

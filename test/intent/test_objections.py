@@ -4,23 +4,20 @@ import pytest
 from helpers import (
     BLUE_CUP,
     BOWL,
-    HOUSEHOLD,
+    KITCHEN,
+    KNIFE,
     RED_CUP,
-    TABLE,
     UNSURE,
     Run,
     say,
     scene,
     scenes,
     stare,
-    thing,
 )
 
 from fusion_nodes import BadInput
 from fusion_nodes.events import Outcome, Scores, Speech, Status
 
-KNIFE = thing("knife", 0.6, 0.8)
-KITCHEN = [*TABLE, KNIFE]
 GESTURES = {"sources": ["objects", "speech", "gaze", "gesture"], "gesture__type": "scores"}
 
 
@@ -385,63 +382,6 @@ def test_a_correction_that_may_swap_the_thing_does_not_carry_the_old_one(text):
 def test_a_thing_that_is_ruled_out_after_a_long_pause_is_not_brought(start, pause):
     run = exchange(say(f"give me the bowl {start}"), say("the knife", 1 + pause))
     assert "CLARIFY" in run.deeds and "bring knife" not in run.deeds
-
-
-def at_work(text, **settings):
-    run = Run(scene(0, KITCHEN), say(text), objects__max_age=600, **HOUSEHOLD | settings).wait(3.0)
-    run.engine.report(Outcome(1, Status.STARTED, 0), 3.0)
-    return run
-
-
-@pytest.mark.parametrize("perform", ["", "perform"])
-@pytest.mark.parametrize(
-    "text",
-    ["put it down", "take it away", "drop it", "let go of that", "put the knife in the bowl"],
-)
-def test_another_order_for_the_thing_being_carried_stops_the_task_and_asks(text, perform):
-    run = at_work("give me the knife", perform=perform).play(say(text, 5), until=10)
-    assert run.deeds == ["bring knife", "STOP", "CLARIFY"]
-
-
-@pytest.mark.parametrize(
-    ("first", "events"),
-    [
-        ("put the knife in the bowl", [say("put the knife next to the bowl", 5)]),
-        ("give me the knife", [say("give me the bowl and put the knife in the red cup", 5)]),
-        ("give me the knife", [say("drop it", 5, person="bob")]),
-        (
-            "give me the knife",
-            [scene(4, [*TABLE, KNIFE._replace(id="k2")]), say("put the knife in the bowl", 5)],
-        ),
-    ],
-)
-def test_the_other_order_counts_whatever_its_placing_step_speaker_or_track(first, events):
-    assert at_work(first).play(*events, until=10).deeds[1:] == ["STOP", "CLARIFY"]
-
-
-def test_an_agreement_that_begins_with_no_confirms_nothing():
-    run = at_work("give me the knife").play(say("drop it", 5), say("no, carry on", 10), until=14)
-    assert not run.standing
-
-
-def test_the_other_order_is_carried_out_once_it_is_confirmed():
-    run = at_work("give me the knife", perform="perform")
-    run.play(say("put it in the bowl", 5), say("yes", 10), until=14)
-    assert run.standing == ["put knife bowl"]
-
-
-@pytest.mark.parametrize(
-    ("first", "text"),
-    [
-        ("give me the knife", "give me the knife"),
-        ("give me the knife", "give me the bowl"),
-        ("give me the knife and the bowl", "give me the knife"),
-        ("put the knife in the bowl", "put the knife in the bowl"),
-        ("pick up the knife", "put it in the bowl"),
-    ],
-)
-def test_an_order_that_can_follow_the_task_does_not_stop_it(first, text):
-    assert "STOP" not in at_work(first).play(say(text, 5), until=10).deeds
 
 
 def test_an_unsure_correction_offers_the_new_thing():

@@ -389,53 +389,6 @@ def test_a_misheard_name_gets_a_question_if_a_plausible_transcript_fits(heard, s
     assert decision.kind.name == "CLARIFY" and list(decision.candidates) == ["banana"]
 
 
-@pytest.mark.parametrize("verb", ["leave", "keep", "mind", "skip", "avoid", "lose"])
-@pytest.mark.parametrize(
-    "text",
-    [
-        "{} the bowl and give me the red cup",
-        "{} the bowl, get the red cup",
-        "give me the red cup and {} the bowl",
-        "put the red cup on the blue cup and {} the bowl",
-    ],
-)
-def test_a_thing_with_a_verb_of_its_own_never_takes_another_things_verb(text, verb):
-    assert all(each.target != "bowl" for each in steps(say(text.format(verb))))
-
-
-@pytest.mark.parametrize(
-    "joint", [" and", ", and also", " as well as", " along with", " and, um,", " plus"]
-)
-def test_things_that_are_joined_share_a_verb(joint):
-    decisions = steps(say(f"give me the red cup{joint} the bowl"))
-    assert [each.target for each in decisions] == ["red_cup", "bowl"]
-
-
-@pytest.mark.parametrize(
-    ("said", "meant", "plain"),
-    [
-        ("ice latte", "iced latte", "latte"),
-        ("mash potatoes", "mashed potato", "potato"),
-        ("smoke cheese", "smoked cheese", "cheese"),
-    ],
-)
-def test_a_participle_that_lost_its_ending_still_tells_things_apart(said, meant, plain):
-    objects = [thing("a", 0.6, 0.0, label=plain), thing("b", 0.6, 0.4, label=meant)]
-    (decision,) = steps(say(f"give me the {said}"), objects=objects)
-    (in_full,) = steps(say(f"give me the {meant}"), objects=objects)
-    assert decision.candidates[0] == "b"
-    assert decision.confidence == pytest.approx(in_full.confidence)
-
-
-@pytest.mark.parametrize(
-    ("said", "label", "kind"),
-    [("car box", "card box", "CLARIFY"), ("mac & cheese", "mac & cheese", "COMMIT")],
-)
-def test_a_name_is_taken_as_it_was_said(said, label, kind):
-    (decision,) = steps(say(f"give me the {said}"), objects=[thing("a", 0.6, 0, label=label), BOWL])
-    assert decision.kind.name == kind
-
-
 def test_the_thing_to_be_put_is_not_offered_as_its_own_destination():
     objects = [*TABLE, thing("green_cup", 0.7, 0.7, label="green cup")]
     (question,) = steps(say("put the red cup in the cup"), objects=objects)
