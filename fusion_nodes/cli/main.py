@@ -7,10 +7,13 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import FrameType
 
 from fusion_nodes.cli.arguments import make_parser
 from fusion_nodes.errors import BadInput, how_to_get
 from fusion_nodes.threads import use_one_maths_thread
+
+_TIME_TO_TIDY = 2  # s
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,17 +34,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except KeyboardInterrupt:
-        return 130
     return 0
 
 
 def command() -> None:
     """As a process of its own, which tidies up when it is told to end."""
-    for each in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(each) == signal.SIG_DFL:  # nohup means it
-            signal.signal(each, lambda number, _: sys.exit(128 + number))
+    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(each) != signal.SIG_IGN:  # nohup means it
+            signal.signal(each, _end)
     sys.exit(main())
+
+
+def _end(number: int, _frame: FrameType | None) -> None:
+    # The exit is an exception, which a finaliser or a library may swallow, so it has a deadline.
+    signal.signal(signal.SIGALRM, lambda *_: os._exit(128 + number))
+    signal.alarm(_TIME_TO_TIDY)
+    sys.exit(128 + number)
 
 
 if __name__ == "__main__":

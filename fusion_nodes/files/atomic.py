@@ -5,8 +5,9 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from secrets import token_hex
 from subprocess import DEVNULL, PIPE, Popen
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 from fusion_nodes.errors import BadInput
 from fusion_nodes.files.text import FilePath
@@ -15,14 +16,16 @@ from fusion_nodes.files.text import FilePath
 @contextmanager
 def scratch_folder(prefix: str = "fusion-", within: Path | None = None) -> Iterator[Path]:
     """A folder that is deleted afterwards, even if this process is killed."""
-    with TemporaryDirectory(prefix=prefix, dir=within) as folder:
-        # Nothing in this process runs after SIGKILL, but a child sees its pipe close.
-        sweep = ["/bin/sh", "-c", 'read -r done || rm -rf -- "$0"', folder]
-        with Popen(sweep, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True) as it:
-            try:
-                yield Path(folder)
-            finally:
-                it.communicate(b"\n")
+    folder = (within or Path(gettempdir())).absolute() / f"{prefix}{token_hex(6)}"
+    # Nothing in this process runs after SIGKILL, but a child sees its pipe close.
+    # It starts before the folder is made and ends after it is gone, so no moment is uncovered.
+    sweep = ["/bin/sh", "-c", 'read -r _; [ ! -e "$0" ] || rm -rf -- "$0"', str(folder)]
+    with Popen(sweep, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True):
+        folder.mkdir(0o700)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager

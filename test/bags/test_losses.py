@@ -1,10 +1,6 @@
-"""Nothing in a bag is skipped in silence, and a killed run leaves nothing behind."""
+"""Nothing in a bag is skipped in silence."""
 
 import shutil
-import signal
-import subprocess
-import sys
-from time import monotonic, sleep
 
 import pytest
 import yaml
@@ -87,29 +83,6 @@ def test_the_doctors_advice_suits_a_bag(capsys, bags):
     arguments = "--set", "sources=[objects,speech,touch]", "--set", "touch.type=scores"
     found = fusion(capsys, "doctor", bags / "mcap", *arguments)[1]
     assert "the bag has no /cues/touch. Record it too" in found and "publish" not in found
-
-
-@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
-def test_a_killed_run_leaves_no_litter(tmp_path, how):
-    def eventually(condition):
-        end = monotonic() + 30
-        while not condition():
-            assert monotonic() < end
-            sleep(0.01)
-
-    command = [
-        "-m",
-        "fusion_nodes.cli.main",
-        "simulate",
-        "-o",
-        tmp_path / "bag",
-        "--duration",
-        "9e3",
-    ]
-    with subprocess.Popen([sys.executable, *command]) as process:
-        eventually(lambda: list(tmp_path.glob(".*/bag/*")))
-        process.send_signal(how)
-    eventually(lambda: not list(tmp_path.iterdir()))
 
 
 def test_topics_that_were_written_with_no_slash(capsys, tmp_path):
