@@ -45,6 +45,12 @@ class Verdict:
         return [self.belief.candidates.choice(at) for at in self.indices] if self.belief else []
 
     @property
+    def may_be_anything(self) -> bool:
+        """It is open, and no word narrows it, as with "that" and no ray."""
+        is_narrowed = self.code == "unclear_words" or (self.belief and self.belief.named.any())
+        return self.kind == Kind.CLARIFY and not is_narrowed
+
+    @property
     def which(self) -> str:
         """The question that tells its candidates apart, if it has any."""
         if not (self.indices and self.belief and self.belief.candidates.in_scene):
@@ -136,11 +142,14 @@ class Plan:
         for deed in self.deeds:
             if deed.action == "release":  # whatever it names, the gripper would open
                 return True
-            is_handled = (
-                deed.action in HANDLING and self[Slot(deed.step, TARGET)].kind == Kind.COMMIT
-            )
-            if is_handled and deed.target and deed.target.id_at(now) == carried:
-                return self._end_of(deed, now) != other._end_of(under_way, now)
+            if deed.action not in HANDLING:
+                continue
+            verdict, target = self[Slot(deed.step, TARGET)], deed.target
+            differs = self._end_of(deed, now) != other._end_of(under_way, now)
+            if verdict.kind == Kind.COMMIT and target and target.id_at(now) == carried:
+                return differs
+            if differs and verdict.may_be_anything:
+                return True
         return False
 
     def _end_of(self, deed: Deed, now: float) -> object:

@@ -38,6 +38,12 @@ def test_the_other_order_counts_whatever_its_placing_step_speaker_or_track(first
     assert at_work(first).play(*events, until=10).deeds[1:] == ["STOP", "CLARIFY"]
 
 
+@pytest.mark.parametrize("text", ["put that down", "put that there", "put this in the bowl"])
+def test_an_order_for_a_thing_that_is_not_settled_may_be_for_the_one_being_carried(text):
+    run = at_work("give me the knife").play(say(text, 5), until=10)
+    assert run.deeds == ["bring knife", "STOP", "CLARIFY"]
+
+
 def test_an_agreement_that_begins_with_no_confirms_nothing():
     run = at_work("give me the knife").play(say("drop it", 5), say("no, carry on", 10), until=14)
     assert not run.standing
@@ -56,6 +62,9 @@ def test_the_other_order_is_carried_out_once_it_is_confirmed():
         ("give me the knife", "give me the bowl"),
         ("give me the knife and the bowl", "give me the knife"),
         ("put the knife in the bowl", "put the knife in the bowl"),
+        ("give me the knife", "pick up the cup"),
+        ("give me the knife", "pick up the ball"),
+        ("give me the knife", "give me that"),
         ("pick up the knife", "put it in the bowl"),
     ],
 )
