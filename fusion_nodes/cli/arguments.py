@@ -111,6 +111,9 @@ def _add_language(actions: Any) -> None:
     train.add_argument("--data", metavar="DIR", required=True, help="holds the corpora's folders")
     train.add_argument("--wordnet", metavar="DIR", default="/usr/share/wordnet")
     train.add_argument("-o", "--output", metavar="DIR", help="by default, the package's own")
+    train.add_argument(
+        "--from", dest="base", metavar="MODEL", help="teach this reader what it gets wrong"
+    )
     train.add_argument("--rounds", type=int, default=22, help="of about 100,000 sentences each")
 
 

@@ -14,6 +14,7 @@ def run(options: Namespace) -> None:
     from fusion_nodes.training.language.reader import train_reader
 
     data, wordnet = Path(options.data), Path(options.wordnet)
+    base = Path(options.base) if options.base else None
     folder = Path(options.output or MODEL.parent)
     if options.rounds < 1:
         raise BadInput("--rounds must be at least 1.")
@@ -23,7 +24,7 @@ def run(options: Namespace) -> None:
         raise BadInput(f"{folder}: {error.strerror}. Choose another folder with -o.") from None
     contents = {
         "lexicon.json.gz": build_lexicon(wordnet, data),
-        MODEL.name: train_reader(data, wordnet, options.rounds, stage),
+        MODEL.name: train_reader(data, wordnet, options.rounds, stage, base),
     }
     for name, content in contents.items():
         with atomically(folder / name) as path:

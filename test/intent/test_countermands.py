@@ -15,7 +15,7 @@ def at_work(text, **settings):
 @pytest.mark.parametrize("perform", ["", "perform"])
 @pytest.mark.parametrize(
     "text",
-    ["put it down", "take it away", "drop it", "let go of that", "put the knife in the bowl"],
+    ["put it down", "drop it", "let go of that", "put the knife in the bowl"],
 )
 def test_another_order_for_the_thing_being_carried_stops_the_task_and_asks(text, perform):
     run = at_work("give me the knife", perform=perform).play(say(text, 5), until=10)

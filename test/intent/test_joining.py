@@ -4,7 +4,7 @@ import pytest
 from helpers import say, steps
 
 
-@pytest.mark.parametrize("verb", ["leave", "keep", "mind", "skip", "avoid", "lose"])
+@pytest.mark.parametrize("verb", ["leave", "keep", "mind", "skip", "avoid", "lose", "spare"])
 @pytest.mark.parametrize(
     "text",
     [

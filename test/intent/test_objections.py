@@ -7,7 +7,6 @@ from helpers import (
     KITCHEN,
     KNIFE,
     RED_CUP,
-    UNSURE,
     Run,
     say,
     scene,
@@ -70,6 +69,25 @@ def test_an_objection_counts_wherever_it_stands_among_other_words(text):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "hold up",
+        "time out",
+        "Hold your horses.",
+        "give it a rest",
+        "take it away",
+        "let it be",
+        "Too close, too close!",
+        "You're going to crash into Grandma!",
+        "Did I say knife? I meant spoon.",
+    ],
+)
+def test_idioms_and_warnings_call_a_task_off(text):
+    (run := committed()).offer(say(text, 5, 1.5), 6.6)
+    assert run.wait(12).deeds[1] == "STOP" and not run.standing
+
+
+@pytest.mark.parametrize(
     "text", ["Give me the knife. Never mind, it's dirty.", "get the knife hang on kids are coming"]
 )
 def test_a_request_that_is_taken_back_with_a_reason_asks_for_nothing(text):
@@ -94,7 +112,7 @@ def test_a_polite_refusal_is_no_yes(asked, answer):
         "no problem, take your time",
         "don't spill the water",
         "not bad",
-        pytest.param("not bad, it's quick", marks=UNSURE),
+        "not bad, it's quick",
     ],
 )
 def test_talk_that_only_begins_like_an_objection_stops_nothing(text):

@@ -393,3 +393,10 @@ def test_the_thing_to_be_put_is_not_offered_as_its_own_destination():
     objects = [*TABLE, thing("green_cup", 0.7, 0.7, label="green cup")]
     (question,) = steps(say("put the red cup in the cup"), objects=objects)
     assert sorted(question.candidates) == ["blue_cup", "green_cup"]
+
+
+@pytest.mark.parametrize("name", ["cup", "spoon", "plate", "bottle", "book", "towel"])
+@pytest.mark.parametrize("start", ["can I have a", "I need a", "I'd like a"])
+def test_the_plainest_wishes_are_requests_whatever_the_thing(start, name):
+    _, decision = ask(say(f"{start} {name}"), objects=[BOWL, thing(name, 0.6, 0.4)])
+    assert outcome(decision) == ("COMMIT", name)

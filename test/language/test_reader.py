@@ -3,7 +3,6 @@
 from random import Random
 
 import pytest
-from helpers import UNSURE
 
 from fusion_nodes.language.command import (
     OTHER_ACTION,
@@ -50,9 +49,7 @@ def is_clear_request(command):
     ("text", "action", "target"),
     [
         ("Good morning! Could you hand me the corkscrew?", "bring", thing("corkscrew")),
-        pytest.param(
-            "Morning! Could you hand me the corkscrew?", "bring", thing("corkscrew"), marks=UNSURE
-        ),
+        ("Morning! Could you hand me the corkscrew?", "bring", thing("corkscrew")),
         ("would you mind passing the maroon binder", "bring", thing("binder", "maroon")),
         ("um grab the the uh trowel", "pick_up", thing("trowel")),
         ("pick up the beige, sorry, the teal mitten", "pick_up", thing("mitten", "teal")),

@@ -26,6 +26,7 @@ _ACTIONS_OF_STEP = {
 # The transcribers' capitals are the only sign of where a sentence starts.
 _SENTENCE_START = re.compile(r" (?=[A-Z][a-z])")
 _SPLIT_WORD = re.compile(r"\b(gon|wan|got|dun|du) (na|ta|no)\b", re.IGNORECASE)
+_ASKS = re.compile(r"\b(please|(can|could|may) (i|we) (have|borrow))\b", re.IGNORECASE)
 
 
 class Asked(NamedTuple):
@@ -66,7 +67,10 @@ def requests(data: Path) -> list[Asked]:
 
 
 def talk(data: Path) -> list[Sentence]:
-    """Turns of talk between people. All that is known is that they ask nothing of a robot."""
+    """Turns of talk between people. All that is known is that they ask nothing of a robot.
+
+    Those that plainly ask someone else are left out, or the same words to a robot would be talk.
+    """
     texts = dict.fromkeys(_SPLIT_WORD.sub(r"\1\2", _text(trial)) for trial in _rows(data, "talk"))
-    turns = [tokens_of(_SENTENCE_START.sub(". ", text)) for text in texts]
+    turns = [tokens_of(_SENTENCE_START.sub(". ", text)) for text in texts if not _ASKS.search(text)]
     return [Sentence(words, [], set(Act) - {Act.REQUEST}, None) for words in turns if words]

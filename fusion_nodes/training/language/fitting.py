@@ -20,10 +20,14 @@ _UNKNOWN = -1
 _BATCH_WORDS = 700
 _MAX_TEXTS = 96
 _GROUP = 3  # batches, of different lengths, to a step
-_PEAK_RATE = 5e-3
+_PEAK_RATE, _TEACHING_RATE = 5e-3, 1e-3
+_SURE = 0.97  # of the right act
+_HOLD = 2  # weight of the teacher's probabilities, against that of labels
 _LEAN_TO_TALK = 0.1  # where several acts would do
 _INDEX = {head: {value: at for at, value in enumerate(values)} for head, values in HEADS.items()}
 _UNTAGGED = bytes([_UNKNOWN % 256] * len(HEADS))
+
+type Logits = tuple[Tensor, Tensor, Tensor]  # of tags, acts and flags
 
 
 class Batch(NamedTuple):
@@ -72,8 +76,8 @@ def _act_loss(logits: Tensor, batch: Batch) -> Tensor:
     return -logits.log_softmax(1).masked_fill(~batch.acts, -1e4).logsumexp(1).sum()
 
 
-def _loss(network: Tagging, batch: Batch) -> Tensor:
-    tags, acts, flags = network(batch.rows.T)
+def _loss(logits: Logits, batch: Batch) -> Tensor:
+    tags, acts, flags = logits
     flag_loss = binary_cross_entropy_with_logits(
         flags, batch.flags, (batch.flags != _UNKNOWN).float(), reduction="sum"
     )
@@ -82,13 +86,41 @@ def _loss(network: Tagging, batch: Batch) -> Tensor:
     return _tag_loss(tags, batch) + 2 * (_act_loss(acts, batch) + lean) + flag_loss
 
 
+def _drift(logits: Logits, earlier: Logits, batch: Batch) -> Tensor:
+    """How far the probabilities have moved, on the texts that were read surely and rightly."""
+
+    def apart(now: Tensor, then: Tensor) -> Tensor:
+        now, then = now.log_softmax(-1), then.log_softmax(-1)
+        return (then.exp() * (then - now)).sum(-1)
+
+    kept = _are_right(earlier, batch)[1] & ((earlier[1].softmax(1) * batch.acts).sum(1) > _SURE)
+    kept &= (((earlier[2] > 0) == batch.flags) | (batch.flags == _UNKNOWN)).all(1)
+    tags = sum(apart(logits[0][..., it], earlier[0][..., it]).sum(0) for it in COLUMNS.values())
+    flags = binary_cross_entropy_with_logits(logits[2], earlier[2].sigmoid(), reduction="none")
+    return (tags / len(COLUMNS) + apart(logits[1], earlier[1]) + flags.sum(1))[kept].sum()
+
+
+def _are_right(logits: Logits, batch: Batch) -> tuple[Tensor, Tensor]:
+    """For each text, whether its act is right, and whether every known tag is too."""
+    tags, acts, _ = logits
+    chosen = torch.stack([tags[..., columns].argmax(2).T for columns in COLUMNS.values()], 2)
+    tagged = ((chosen == batch.tags) | (batch.tags == _UNKNOWN)).flatten(1).all(1)
+    act = batch.acts.gather(1, acts.argmax(1, keepdim=True)).squeeze(1)
+    return act, act & tagged
+
+
 def fit(
     network: Tagging,
     draw: Callable[[int], Sequence[Batch]],
     rounds: int,
     report: Callable[[str], None],
+    teacher: Tagging | None = None,
 ) -> None:
-    """Each round is one pass over what `draw` gives for it."""
+    """Each round is one pass over what `draw` gives for it.
+
+    Training afresh shifts many readings by chance. A `teacher` holds the right ones in place.
+    """
+    peak = _TEACHING_RATE if teacher else _PEAK_RATE
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
     random = Random(0)
     for done in range(rounds):
@@ -101,12 +133,17 @@ def fit(
         network.train()
         total = 0.0
         for at, batch in enumerate(batches):
-            loss = _loss(network, batch)
+            logits = network(batch.rows.T)
+            loss = _loss(logits, batch)
+            if teacher:
+                with torch.no_grad():
+                    earlier = teacher(batch.rows.T)
+                loss = loss + _HOLD * _drift(logits, earlier, batch)
             torch.autograd.backward(loss / _BATCH_WORDS)
             total += loss.item()
             if (at + 1) % _GROUP == 0:
                 share = (done + at / len(batches)) / rounds
-                optimiser.param_groups[0]["lr"] = _PEAK_RATE * min(share * 40, 1.01 - share)
+                optimiser.param_groups[0]["lr"] = peak * min(share * 40, 1.01 - share)
                 torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimiser.step()
                 optimiser.zero_grad()
@@ -118,13 +155,8 @@ def fit(
 @torch.no_grad()
 def accuracy(network: Tagging, batches: Sequence[Batch]) -> tuple[float, float]:
     """The shares of texts with a right act, and with that and every known tag right."""
-    acts_right, all_right = [], []
-    for batch in batches:
-        tags, acts, _ = network(batch.rows.T)
-        chosen = torch.stack([tags[..., columns].argmax(2).T for columns in COLUMNS.values()], 2)
-        tagged = ((chosen == batch.tags) | (batch.tags == _UNKNOWN)).flatten(1).all(1)
-        acts_right.append(batch.acts.gather(1, acts.argmax(1, keepdim=True)).squeeze(1))
-        all_right.append(acts_right[-1] & tagged)
+    each = [_are_right(network(batch.rows.T), batch) for batch in batches]
+    acts_right, all_right = zip(*each, strict=True)
     return float(torch.cat(acts_right).float().mean()), float(torch.cat(all_right).float().mean())
 
 

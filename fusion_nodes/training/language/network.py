@@ -1,9 +1,14 @@
 """The reader's network: word vectors, a two-way LSTM, and heads for each word and the whole."""
 
+from pathlib import Path
+
 import torch
 from torch import Tensor, nn
 
+from fusion_nodes.language.tagger import Tagger
 from fusion_nodes.language.tags import ACTS, COLUMNS, FLAGS
+from fusion_nodes.language.vocabulary import Vocabulary
+from fusion_nodes.training.export import weights_in
 
 WIDTH, HIDDEN = 96, 128
 _TUNED_WORDS = 2500  # the commonest, whose vectors may move from the encoder's
@@ -28,6 +33,11 @@ class TunedVectors(nn.Module):
         vectors = self.map(self.fixed[rows]) + self.shifts(tuned)
         return nn.functional.dropout(vectors, 0.1, self.training)
 
+    def packed(self) -> "PackedVectors":
+        vectors = self.eval()(torch.arange(len(self.fixed))).detach()
+        scales = vectors.abs().amax(1, keepdim=True) / 127
+        return PackedVectors((vectors / scales).round().to(torch.int8), scales)
+
 
 class PackedVectors(nn.Module):
     """The same vectors in a byte a number, as they ship."""
@@ -35,11 +45,9 @@ class PackedVectors(nn.Module):
     table: Tensor
     scales: Tensor
 
-    def __init__(self, tuned: TunedVectors) -> None:
+    def __init__(self, table: Tensor, scales: Tensor) -> None:
         super().__init__()
-        vectors = tuned.eval()(torch.arange(len(tuned.fixed))).detach()
-        scales = vectors.abs().amax(1, keepdim=True) / 127
-        self.register_buffer("table", (vectors / scales).round().to(torch.int8))
+        self.register_buffer("table", table)
         self.register_buffer("scales", scales)
 
     def forward(self, rows: Tensor) -> Tensor:
@@ -78,3 +86,12 @@ class Shipped(nn.Module):
         tags, acts, flags = (logits.squeeze(-2) for logits in self.tagging(rows.unsqueeze(1)))
         heads = [(tags[:, columns] / self.tag_heat).softmax(1) for columns in COLUMNS.values()]
         return torch.cat(heads, dim=1), (acts / self.act_heat).softmax(0), flags.sigmoid()
+
+
+def loaded(path: Path) -> tuple[Vocabulary, Tagging]:
+    """From a file that `Shipped` was exported to."""
+    vocabulary = Tagger(path).vocabulary
+    weights = {name.removeprefix("tagging."): each for name, each in weights_in(path).items()}
+    network = Tagging(PackedVectors(weights["vectors.table"], weights["vectors.scales"]))
+    network.load_state_dict(weights)
+    return vocabulary, network.eval()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -19,7 +20,7 @@ from fusion_nodes.training.language import corpora
 from fusion_nodes.training.language.english import English
 from fusion_nodes.training.language.fitting import Batch, accuracy, fit, packed, temperatures
 from fusion_nodes.training.language.lexicon_wordnet import WordNet
-from fusion_nodes.training.language.network import PackedVectors, Shipped, Tagging, TunedVectors
+from fusion_nodes.training.language.network import Shipped, Tagging, TunedVectors, loaded
 from fusion_nodes.training.language.noise import roughened
 from fusion_nodes.training.language.self_tagging import self_tagged
 from fusion_nodes.training.language.templates import GRAMMAR, Grammar, Sentence
@@ -33,8 +34,11 @@ _TALK = "turns of talk"
 _HELD_OUT = 1000  # of real requests, of turns, and of generated sentences
 
 
-def train_reader(data: Path, wordnet: Path, rounds: int, report: Callable[[str], None]) -> bytes:
-    """The content of reader.onnx."""
+def train_reader(
+    data: Path, wordnet: Path, rounds: int, report: Callable[[str], None], base: Path | None = None
+) -> bytes:
+    """The content of reader.onnx. A `base` keeps its words, and what it reads rightly."""
+    start = loaded(base) if base else None
     torch.manual_seed(0)
     torch.set_num_threads(1)
     random = Random(0)
@@ -48,17 +52,19 @@ def train_reader(data: Path, wordnet: Path, rounds: int, report: Callable[[str],
     def generated(count: int) -> Iterator[Sentence]:
         return (grammar.draw(grammar.rules["sentence"], random) for _ in range(count))
 
-    said = [each.words for group in (requests, generated(_GENERATED)) for each in group]
-    vocabulary = _vocabulary(said, [turn.words for turn in turns], grammar, english)
-    report(f"distilling {len(vocabulary.words)} word vectors from {ENCODER}")
-    vectors = TunedVectors(word_vectors(vocabulary.words, english))
-    network = Tagging(vectors)
+    if start:
+        vocabulary, network = start
+    else:
+        said = [each.words for group in (requests, generated(_GENERATED)) for each in group]
+        vocabulary = _vocabulary(said, [turn.words for turn in turns], grammar, english)
+        report(f"distilling {len(vocabulary.words)} word vectors from {ENCODER}")
+        network = Tagging(TunedVectors(word_vectors(vocabulary.words, english)))
     common: list[Sentence] = []
     rare: list[Sentence] = []
 
     def draw(done: int) -> list[Batch]:
         nonlocal common, rare
-        if done == max(round(rounds * _FIRST_TAGGING), 1):
+        if done == (0 if base else max(round(rounds * _FIRST_TAGGING), 1)):
             common, rare = (
                 self_tagged([each for each in requests if each.rare is kind], network, vocabulary)
                 for kind in (False, True)
@@ -75,8 +81,9 @@ def train_reader(data: Path, wordnet: Path, rounds: int, report: Callable[[str],
         rough = (roughened(each, random) for each in sentences)
         return packed((each for each in rough if len(each.words) <= MAX_TOKENS), vocabulary)
 
-    fit(network, draw, rounds, report)
-    network.vectors = PackedVectors(vectors)
+    fit(network, draw, rounds, report, teacher=deepcopy(network) if base else None)
+    if isinstance(network.vectors, TunedVectors):
+        network.vectors = network.vectors.packed()
     lines = (GRAMMAR / "held_out.txt").read_text(encoding="utf-8").splitlines()
     written = [grammar.draw(grammar.parsed(line), random) for line in lines if line[:1] == "#"]
     unseen = {
