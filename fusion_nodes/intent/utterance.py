@@ -88,14 +88,18 @@ class Utterance:
 def takes_back(command: Command) -> bool:
     """Whether the words speak against what went before.
 
-    "Not the red one", "the other one" and "get the bowl, not the knife" do. "Get the cup, not the
-    red one" only says which cup.
+    "Not the red one", "the other one" and "get the bowl, not the knife" do, and "not that" may.
+    "Get the cup, not the red one" only says which cup.
     """
     targets = [step.target for step in command.steps if step.target]
     if command.act is Act.ANSWER:
         is_other = any(each.reference is Reference.OTHER for each in targets)
         return command.objects or rules_out(command) or (is_other and not command.likewise)
-    replaces = any(other.name not in ((), each.name) for each in targets for other in each.excluded)
+    replaces = any(
+        other.name not in ((), each.name) or not other.describes
+        for each in targets
+        for other in each.excluded
+    )
     return command.act is Act.OBJECTION or command.objects or replaces
 
 

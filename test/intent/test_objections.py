@@ -402,6 +402,12 @@ def test_a_thing_that_is_ruled_out_after_a_long_pause_is_not_brought(start, paus
     assert "CLARIFY" in run.deeds and "bring knife" not in run.deeds
 
 
+@pytest.mark.parametrize("text", ["give me the bowl, not that", "bring the bowl rather than that"])
+def test_a_thing_that_is_asked_for_in_place_of_that_stops_the_task(text):
+    run = committed().play(say(text, 5, 1.5), until=12)
+    assert run.deeds[1] == "STOP" and "bring knife" not in run.standing
+
+
 def test_an_unsure_correction_offers_the_new_thing():
     heard = Speech("speech", 5.0, ["no, the bowl", "no, wait"], [0.55, 0.45], 1.0)
     run = committed().play(heard, until=10)

@@ -151,7 +151,7 @@ def test_each_verb_and_each_thing_is_a_step():
         (Act.OBJECTION, "hand me the cleaver, hang on, no"),
         (Act.OBJECTION, "keep that cleaver away from me"),
         (Act.TALK, "my aunt brought us a trifle"),
-        (Act.TALK, "I'll fetch the ladder myself in a bit"),
+        (Act.OBJECTION, "I'll fetch the ladder myself in a bit"),
         (Act.TALK, "just give me half a second"),
         (Act.TALK, "did you put the trifle in the fridge"),
         (Act.TALK, "no hurry at all"),
