@@ -191,3 +191,14 @@ def fusion_json(capsys, *arguments):
 def write_head_table(capsys, path, duration, seed):
     options = ["--sequences", 1, "--duration", duration, "--seed", seed]
     fusion(capsys, "rps", "generate", "head", "-o", path, *options)
+
+
+def exchange(*events, until=40, **settings):
+    return Run(*scenes(0, until, KITCHEN)[::3], *events, **settings)
+
+
+def committed(**settings):
+    """The COMMIT comes at 3 s."""
+    run = Run(scene(0, KITCHEN), say("give me the knife"), objects__max_age=600, **settings)
+    assert run.wait(3.0).deeds == ["bring knife"]
+    return run
