@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import warnings
 from functools import partial
 from itertools import count
 from time import monotonic, time
@@ -157,16 +158,25 @@ class Robot:
 
     def stop(self, process):
         process.send_signal(signal.SIGINT)
-        process.wait(20)
+        self._await_end(process)
         self.spin(0.3)
 
     def close(self):
         for process in self.processes:
             process.send_signal(signal.SIGINT)
         for process in self.processes:
-            process.wait(20)
+            self._await_end(process)
         self._executor.shutdown()
         self.node.destroy_node()
+
+    def _await_end(self, process):
+        try:
+            if process.wait(20) == -signal.SIGALRM:
+                warnings.warn(f"a node ended only at its deadline:\n{self.log}", stacklevel=1)
+        except subprocess.TimeoutExpired:
+            process.send_signal(signal.SIGALRM)  # a node then says where it is stuck
+            process.wait(20)
+            pytest.fail(f"{process.args} ignored Ctrl-C; the log:\n{self.log}")
 
 
 def _has_answered(client, enquiry, process):

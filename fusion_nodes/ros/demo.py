@@ -5,8 +5,8 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from math import inf
 from time import monotonic
 
@@ -39,11 +39,12 @@ def main(running: Callable[[], bool]) -> None:
             "--params-file",
             f"{get_package_share_directory('fusion_nodes')}/config/{CONFIGS[name]}",
         ]
-    with ros([]), ExitStack() as stack:
-        nodes = [
-            stack.enter_context(_process(f"{name}_node", shared, own.get(name, [])))
-            for name in ("intent", *extras, "sim")
-        ]
+    # All are told to end before any is waited for, so that a slow one leaves no other running.
+    with ros([]), ExitStack() as waiting, ExitStack() as ending:
+        nodes = []
+        for name in ("intent", *extras, "sim"):
+            nodes.append(waiting.enter_context(_start(f"{name}_node", shared, own.get(name, []))))
+            ending.callback(nodes[-1].terminate)
         end = monotonic() + options.duration
 
         def showing() -> bool:
@@ -93,14 +94,7 @@ def _options() -> argparse.Namespace:
     return options
 
 
-@contextmanager
-def _process(
-    executable: str, arguments: list[str], settings: list[str]
-) -> Iterator[subprocess.Popen[bytes]]:
+def _start(executable: str, arguments: list[str], settings: list[str]) -> subprocess.Popen[bytes]:
     code = f"from fusion_nodes.ros.executables import {executable}; {executable}()"
     arguments = arguments + [word for each in settings for word in ("-p", each)]
-    with subprocess.Popen([sys.executable, "-c", code, "--ros-args", *arguments]) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+    return subprocess.Popen([sys.executable, "-c", code, "--ros-args", *arguments])

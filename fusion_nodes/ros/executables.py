@@ -1,14 +1,15 @@
 """Entry points. They import little, so that signals and threads are set up before anything else."""
 
+import faulthandler
 import signal
 import sys
 from importlib import import_module
-from types import FrameType
 
 from fusion_nodes.errors import BadInput, how_to_get
 from fusion_nodes.threads import use_one_maths_thread
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_TIME_TO_END = 10  # s, as long as launch waits before it kills
 _FIXES = {
     "rclpy": "ROS 2 is not available. Source its setup.bash, or use ./run exec in the repository.",
     "rclpy.event_handler": "This ROS 2 is too old. Jazzy or later is needed; Humble will not do.",
@@ -51,10 +52,14 @@ def demo() -> None:
 def _run(name: str) -> None:
     stopping = False
 
-    def stop(_signal: int, _frame: FrameType | None) -> None:
+    def stop(*_: object) -> None:
         nonlocal stopping
+        if not stopping:
+            signal.alarm(_TIME_TO_END)
         stopping = True
 
+    # A library may hang where no Python can run. This prints each thread's place and ends it.
+    faulthandler.register(signal.SIGALRM, file=2, chain=True)
     for each in _SIGNALS:
         signal.signal(each, stop)
     use_one_maths_thread()
@@ -66,6 +71,7 @@ def _run(name: str) -> None:
     except ModuleNotFoundError as error:
         sys.exit(f"{name}: {how_to_get(error)}")
     finally:
+        stop()
         # Launch follows Ctrl-C with a signal of its own, which must not cut the exit short.
         for each in _SIGNALS:
             signal.signal(each, signal.SIG_IGN)

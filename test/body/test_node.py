@@ -25,6 +25,9 @@ def test_tasks_end_with_the_right_thing_in_the_right_place(robot, table):
     assert all(each.is_right and not each.unasked for each in table.tasks)
     assert table.stops  # the person changes their mind in the second
     assert max(table.heads) - min(table.heads) > 0.2
+    for process in robot.processes:
+        robot.stop(process)
+        assert process.returncode == 0, robot.log
 
 
 def test_killing_the_intent_node_stops_the_arm(robot, table):
