@@ -8,8 +8,9 @@ import numpy as np
 from fusion_nodes.intent import doubts
 from fusion_nodes.intent.actions import action_probabilities, action_verdict
 from fusion_nodes.intent.context import Context, Question
+from fusion_nodes.intent.judging import judged
 from fusion_nodes.intent.plan import ACTION, DESTINATION, GO_AHEAD, TARGET, Plan, Slot, Verdict
-from fusion_nodes.intent.planner import Planner, judged, transcript_of, with_doubt
+from fusion_nodes.intent.planner import Planner, transcript_of, with_doubt
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.slots import Wanted
@@ -56,8 +57,8 @@ def _repeats_what_it_objects_to(plan: Plan, situation: Situation, context: Conte
     return doubts.share(situation, takes_back) >= PLAUSIBLE
 
 
-def correction_of(plan: Plan, situation: Situation) -> Question | None:
-    """The slot that "no, the blue one" or "the other one" opens again."""
+def correction_of(plan: Plan, situation: Situation, asked: Slot | None = None) -> Question | None:
+    """The slot that "no, the blue one" opens again: `asked`, unless the words fit only another."""
     lead = doubts.leading(situation)
     if not lead or _share(situation, Act.ANSWER) <= 0.5:
         return None
@@ -70,6 +71,8 @@ def correction_of(plan: Plan, situation: Situation) -> Question | None:
         if slot.role == TARGET or (slot.role == DESTINATION and it.indices)
     ]
     likely = [slot for slot in slots if said and _may_be_about(plan[slot], said)]
+    if asked and said and (asked in likely or not likely):
+        return Question(plan, asked, is_a_correction=True, is_a_guess=len(likely) > 1)
     place = Slot(plan.steps[-1], DESTINATION)
     is_a_place = said is None and (place in slots or plan.action(place.step) in HANDLING)
     # Where no place was named before, "... to the bowl" may be what is left of "change it to".
@@ -90,8 +93,10 @@ def _as_an_answer(
         if _share(situation, Act.OBJECTION) >= PLAUSIBLE:
             declined = Verdict(Kind.REJECT, "declined", "The answer was no.")
             return question.plan.updated({GO_AHEAD: declined}, said)
-        # To "Where?", "no, the apple" is about what to put.
-        if not question.offered and (correction := correction_of(question.plan, situation)):
+        # To "Where?", "no, the apple" is about what to put. To "The bowl?", a "no" is against it.
+        asked = question.slot if question.offered else None
+        correction = len(question.offered) < 2 and correction_of(question.plan, situation, asked)
+        if correction:
             question, context = correction, replace(context, question=correction)
     if lead and _share(situation, Act.REQUEST) > 0.5 and not _stays_on(question, lead, situation):
         return Planner(situation, replace(context, question=None), now).plan()

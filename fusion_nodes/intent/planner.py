@@ -1,6 +1,5 @@
 """From a turn and its context to a plan."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from math import dist
@@ -10,13 +9,12 @@ from fusion_nodes.intent import doubts
 from fusion_nodes.intent.actions import action_probabilities, action_verdict
 from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.context import Context
+from fusion_nodes.intent.judging import judged
 from fusion_nodes.intent.plan import ACTION, DESTINATION, GO_AHEAD, TARGET, Plan, Slot, Verdict
-from fusion_nodes.intent.policy import MOST_DEEDS, Case, verdict_on
+from fusion_nodes.intent.policy import MOST_DEEDS
 from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.slots import Wanted, beliefs_about
-from fusion_nodes.intent.soundness import goes_nowhere, lies_there
-from fusion_nodes.intent.spots import shift_for
 from fusion_nodes.intent.utterance import Alternative, only_rules_out
 from fusion_nodes.language.command import OTHER_ACTION, Description, Reference, Step
 from fusion_nodes.language.names import Kind as NameKind
@@ -26,7 +24,6 @@ from fusion_nodes.language.stop_words import holds_any
 from fusion_nodes.language.text import words_of
 
 _SURELY = 0.9  # that words ask for something, for a garbled request to get a question
-_IS_THERE = "It is there already."
 _IT = Description(reference=Reference.IT)
 
 
@@ -190,36 +187,6 @@ class Planner:
         return bool(is_a_lone_pronoun) or not (self._likewise or _is_shown(plan[Slot(0, TARGET)]))
 
 
-def judged(
-    wanted: Mapping[Slot, Wanted],
-    situation: Situation,
-    context: Context,
-    now: float,
-    actions: list[dict[str, float]] | None = None,
-) -> dict[Slot, Verdict]:
-    verdicts: dict[Slot, Verdict] = {}
-    for slot, belief in beliefs_about(wanted, situation, context).items():
-        posterior = belief.posterior(now, actions[slot.step] if actions else None)
-        is_an_answer = context.question is not None and context.question.slot == slot
-        verdict = verdict_on(Case(belief, posterior, wanted[slot].description, is_an_answer), now)
-        if slot.role == DESTINATION:
-            earlier = context.question.plan[Slot(slot.step, TARGET)] if context.question else None
-            target = verdicts.get(Slot(slot.step, TARGET), earlier)
-            verdict = _placed(verdict, wanted[slot], target, belief)
-            taken = wanted.get(Slot(slot.step, TARGET))
-            if (
-                target
-                and taken
-                and (
-                    goes_nowhere(taken.description, target, verdict) or lies_there(target, verdict)
-                )
-            ):
-                verdict = replace(verdict, kind=Kind.CLARIFY, code="ambiguous", reason=_IS_THERE)
-        belief.settle()
-        verdicts[slot] = verdict
-    return verdicts
-
-
 def with_doubt(plan: Plan, doubt: doubts.Doubt | None) -> Plan:
     if doubt is None:
         return plan
@@ -228,24 +195,6 @@ def with_doubt(plan: Plan, doubt: doubts.Doubt | None) -> Plan:
 
 def transcript_of(situation: Situation) -> str:
     return " / ".join(each.text for each in situation.utterances)
-
-
-def _placed(verdict: Verdict, wanted: Wanted, target: Verdict | None, belief: Belief) -> Verdict:
-    """A destination is settled only if it was said, and gives a place. It is never the target."""
-    verdict = replace(verdict, placing=wanted.placing)
-    carried = target.choices if target and target.kind == Kind.COMMIT else []
-    is_unsaid = wanted.description is None and not belief.described.any()
-    if verdict.kind == Kind.COMMIT and not is_unsaid:
-        place = verdict.choices[0]
-        shift = shift_for(belief.situation, wanted.placing, place, next(iter(carried), None))
-        if shift is not None:
-            return replace(verdict, shift=shift)
-    elif not is_unsaid:
-        itself = {each.index_in(belief.candidates.things) for each in carried}
-        others = [at for at in verdict.indices if at not in itself]
-        if others or not verdict.indices:
-            return replace(verdict, indices=others)
-    return replace(verdict, kind=Kind.CLARIFY, code="no_destination", reason="", indices=())
 
 
 def _approaching(plan: Plan) -> Plan:

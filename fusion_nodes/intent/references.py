@@ -14,7 +14,8 @@ from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.things import Choice
 from fusion_nodes.language.command import Command, Description, Reference, Where
 from fusion_nodes.language.lexicon import Kind
-from fusion_nodes.language.matcher import Match, Matcher, spoken
+from fusion_nodes.language.matcher import NOT_CLEAR, Match, Matcher, spoken
+from fusion_nodes.language.names import Certainty
 
 _POSSIBLE = 0.1
 _BODY = 1.2  # m from someone's eyes to where a detector may put them
@@ -50,6 +51,8 @@ class References:
             match = matcher.match(description, *others)
             if not match.missing:
                 return match
+            if not description.name:
+                return replace(matcher.match(description, among), doubt=NOT_CLEAR)
         if description.describes:
             match, situation = matcher.match(description, among, focus), self.situation
             match = as_they_mean(
@@ -117,12 +120,14 @@ class References:
         return self._only(self._mask([offered[rank - 1 if rank > 0 else rank]]))
 
     def _is_against(self, description: Description) -> bool:
-        """Whether the words correct one thing that had been settled on."""
+        """Whether the words correct one thing that was settled on or offered."""
         question = self.context.question
         if not (question and self.is_the_open_slot and question.is_a_correction):
             return False
-        is_one = question.plan[question.slot].code == "confident" and len(question.offered) == 1
-        return is_one and not description.excluded and description.reference not in _CHOOSING
+        if len(question.offered) != 1 or description.excluded or description.reference in _CHOOSING:
+            return False
+        sure = self.situation.things.names.fit(description).certainty == Certainty.SURE
+        return not (description.name and sure.any() and np.array_equal(sure, self._offered))
 
     def _others(self, among: Mask) -> tuple[Mask, Mask | None] | None:
         """What is left without the thing that was spoken of, and which of that is like it."""
