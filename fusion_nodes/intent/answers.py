@@ -195,12 +195,10 @@ def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: boo
     is_kept = doubt == doubts.DEFERRED or (
         doubt == doubts.UNREAD and question.plan[asked].code in ("ambiguous", "confident")
     )
-    # With no "no", the words may carry on from the doubted ones: "but not ..." "the knife".
-    may_carry_on = doubts.share(situation, takes_back) < _SURE
     if asked == GO_AHEAD and not question.is_a_correction:
+        # With no "no", the words may carry on from the doubted ones: "but not ..." "the knife".
+        may_carry_on = doubts.share(situation, takes_back) < _SURE
         is_kept = not agrees and (is_kept or may_carry_on or plan.deeds == question.plan.deeds)
-    elif doubt == doubts.UNREAD and may_carry_on and not agrees:
-        is_kept |= _leaves_what_was_named(plan, question, situation)
     if question.is_a_correction and plan[GO_AHEAD].kind != Kind.COMMIT:
         plan = with_doubt(plan, doubt if is_kept else doubts.MAYBE_TALK)  # it never got a "yes"
     elif not is_kept:
@@ -209,12 +207,6 @@ def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: boo
     if new == doubts.MAYBE_TALK and not doubts.share(situation, lambda it: it.for_another) > 0.5:
         new = None
     return with_doubt(plan, new)
-
-
-def _leaves_what_was_named(plan: Plan, question: Question, situation: Situation) -> bool:
-    focus = question.focus(situation.things)
-    chosen = (each.index_in(situation.things) for each in plan[question.slot].choices)
-    return focus is not None and any(at is not None and not focus[at] for at in chosen)
 
 
 def _description(role: str, alternative: Alternative) -> Description | None:

@@ -7,13 +7,14 @@ from fusion_nodes.events import Outcome
 from fusion_nodes.intent import doubts
 from fusion_nodes.intent.answers import plan_for
 from fusion_nodes.intent.authority import Asker, Authority, Standing
+from fusion_nodes.intent.broken_off import may_be_negated
 from fusion_nodes.intent.context import Context, Question
 from fusion_nodes.intent.conversation import Conversations, open_in
 from fusion_nodes.intent.decisions import decisions_on
 from fusion_nodes.intent.lessons import Lesson, answered, reported, taken_back
 from fusion_nodes.intent.people import People
 from fusion_nodes.intent.plan import DESTINATION, GO_AHEAD, Plan
-from fusion_nodes.intent.planner import with_doubt
+from fusion_nodes.intent.planner import Planner, with_doubt
 from fusion_nodes.intent.profiles import Profiles, Pupil
 from fusion_nodes.intent.request import OBJECTION_TIME, Request, State
 from fusion_nodes.intent.results import Decision, Kind, Posterior, Result
@@ -58,7 +59,10 @@ class LifeCycle:
     def plan(self, turn: Turn, now: float) -> tuple[Plan | None, Context]:
         situation = self.situation(turn)
         context = self.conversations.context_of(situation)
-        return plan_for(situation, context, now) if turn.may_ask else None, context
+        plan = plan_for(situation, context, now) if turn.may_ask else None
+        if plan and plan[GO_AHEAD].kind == Kind.COMMIT and may_be_negated(turn, self.timeline):
+            plan = with_doubt(plan, doubts.UNREAD)
+        return plan, context
 
     def review(self, now: float) -> None:
         """Ends whatever the timeline no longer supports. Call it after each arrival."""
@@ -81,6 +85,8 @@ class LifeCycle:
                     self._retract(request, turn, now)
                 elif request.is_open and not may_answer:
                     self.lapse(request, _WITHDRAWN, now)
+            if request.state is State.COMMITTED and may_be_negated(request.turns[-1], timeline):
+                self._retract(request, request.turns[-1], now)  # the first half came late
 
     def take(self, turn: Turn, now: float, overdue: bool = False) -> bool:
         """Decides a turn that is complete. Gives whether it asked or answered anything."""
@@ -94,7 +100,12 @@ class LifeCycle:
             request.include(turn)
             self.decide(request, plan, context, now, overdue)
             return True
-        self.conversations.change_subject(self.situation(turn))
+        situation = self.situation(turn)
+        if turn.may_ask and doubts.may_be_a_request(situation):  # too unsure to act on, not to stop
+            draft = Planner(situation, context, now).draft
+            if self.conversations.is_countermanded_by(draft, now):
+                self._halt(None, turn, _RETRACTED, now, draft.transcript)
+        self.conversations.change_subject(situation)
         if (asker := self.conversations.asker_of(turn)) and asker.question:
             # Pointing that went with these words was no answer either.
             asker.question.checked = max(asker.question.checked, turn.end + _GESTURE_LAG)
@@ -202,15 +213,17 @@ class LifeCycle:
         is_alone = set(open_in(turn)) <= {request} and len(earlier) == 1
         if not (is_alone and turn.may_ask) or request.state is State.HEARD:
             return False
-        situation = self.situation(turn)
-        same = doubts.gist(situation) == doubts.gist(self.situation(earlier[0]))
+        same = self._gist(turn) == self._gist(earlier[0])
         if not same and request.state is State.COMMITTED and earlier[0] is request.turns[-1]:
-            plan = plan_for(situation, request.context, now)
+            plan = plan_for(self.situation(turn), request.context, now)
             same = bool(plan and request.plan and plan.does_the_same_as(request.plan))
         if same:
             request.include(turn)
             turn.mark_taken()
         return same
+
+    def _gist(self, turn: Turn) -> object:
+        return doubts.gist(self.situation(turn)), may_be_negated(turn, self.timeline)
 
     def _hindrance(self, request: Request, turns: list[Turn]) -> Why | None:
         if turns[0].start <= self.timeline.stopped:

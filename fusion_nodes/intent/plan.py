@@ -9,7 +9,8 @@ from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.results import Kind, Posterior
 from fusion_nodes.intent.things import Choice
 from fusion_nodes.language import questions
-from fusion_nodes.language.command import Where
+from fusion_nodes.language.command import Description, Where
+from fusion_nodes.language.names import Certainty, Names
 from fusion_nodes.language.steps import CARRYING, HANDLING
 
 TARGET, DESTINATION, ACTION = "target", "destination", "action"
@@ -44,11 +45,21 @@ class Verdict:
     def choices(self) -> list[Choice]:
         return [self.belief.candidates.choice(at) for at in self.indices] if self.belief else []
 
-    @property
-    def may_be_anything(self) -> bool:
-        """It is open, and no word narrows it, as with "that" and no ray."""
-        is_narrowed = self.code == "unclear_words" or (self.belief and self.belief.named.any())
-        return self.kind == Kind.CLARIFY and not is_narrowed
+    def may_be(self, choice: Choice) -> bool:
+        """Whether it is open, and no word narrows it to other things. That one may be hidden."""
+        if self.kind == Kind.COMMIT or not self.belief:
+            return self.kind == Kind.CLARIFY
+        said = self.belief.description
+        is_narrowed = self.code == "unclear_words" or self.belief.named.any()
+        is_anything = self.kind == Kind.CLARIFY and not is_narrowed
+        return is_anything or bool(said and _fits(said, choice, self.belief))
+
+    def rules_out(self, choice: Choice) -> bool:
+        """As "the blue cup, not the red one" does the red cup."""
+        if not (self.belief and (said := self.belief.description)):
+            return False
+        others = (replace(each, name=each.name or said.name) for each in said.excluded)
+        return any(_fits(each, choice, self.belief) for each in others)
 
     @property
     def which(self) -> str:
@@ -135,8 +146,12 @@ class Plan:
         return self.unsettled is None and ids(self) == ids(other)
 
     def conflicts_with(self, other: "Plan", under_way: Deed, now: float) -> bool:
-        """Whether it has other plans for the thing that the other's deed is taking somewhere."""
-        if not (under_way.target and under_way.action in CARRYING):
+        """Whether it rules out the thing of the other's deed, or would take it somewhere else."""
+        if not under_way.target:
+            return False
+        if any(self[Slot(step, TARGET)].rules_out(under_way.target) for step in self.steps):
+            return True
+        if under_way.action not in CARRYING:
             return False
         carried = under_way.target.id_at(now)
         for deed in self.deeds:
@@ -148,7 +163,7 @@ class Plan:
             differs = self._end_of(deed, now) != other._end_of(under_way, now)
             if verdict.kind == Kind.COMMIT and target and target.id_at(now) == carried:
                 return differs
-            if differs and verdict.may_be_anything:
+            if differs and verdict.may_be(under_way.target):
                 return True
         return False
 
@@ -188,6 +203,12 @@ class Plan:
         if is_hidden and self.action(step) in HANDLING:  # in the gripper
             names = [name if name == "it" else f"the {name}" for name in names]
         return questions.listed(names, "and") if names else ""
+
+
+def _fits(said: Description, choice: Choice, belief: Belief) -> bool:
+    """By its labels alone, since a gripper may hide it."""
+    names = Names([choice.thing], belief.situation.settings.synonyms)
+    return bool(names.fit(said).certainty[0] == Certainty.SURE)
 
 
 _NOTHING = Verdict(Kind.COMMIT)

@@ -14,10 +14,10 @@ from fusion_nodes.language.readers import Reads
 
 MAX_SPAN = 20.0  # s; talk that never pauses is cut into turns this long
 MAX_OPEN_SEGMENTS = 100
+AFTERTHOUGHT = 2.5  # s of silence after which words may still belong to those before
 
 _MOST_SEGMENTS = 20  # in one turn
 _SHORTEST = 0.7  # s that a few words take
-_AFTERTHOUGHT = 2.5  # s of silence after which a bare place still belongs to the words before
 _MOST_SPEAKERS = 16  # at once
 
 
@@ -202,6 +202,15 @@ class Timeline:
         found = (turn for own, turn in self._turns.items() if segment in own)
         return next(found, None) or turn_of([segment])
 
+    def before(self, segment: Segment, pause: float) -> list[Segment]:
+        """What its speaker may have said up to that many seconds earlier, in order."""
+        return [
+            each
+            for each in self.segments
+            if segment.start - pause <= each.end < segment.end
+            and self._may_be_one(each.voice, segment.voice)
+        ]
+
     def objections(self, turns: Sequence[Turn], until: float) -> list[Segment]:
         """What anyone said against a request of those turns, between its start and `until`."""
         own = [each for turn in turns for each in turn.segments]
@@ -245,7 +254,7 @@ class Timeline:
         last = group[-1]
         pause = 0.0 if self._whole else segment.start - last.end
         is_close = pause <= max(last.gap, segment.gap)
-        is_unprompted = pause <= _AFTERTHOUGHT and segment.start < last.asked_where
+        is_unprompted = pause <= AFTERTHOUGHT and segment.start < last.asked_where
         if not (is_close or (is_unprompted and segment.only_says_where)):
             return False
         named = next((each.voice for each in reversed(group) if each.voice), "")

@@ -1,7 +1,7 @@
 """A new order, while the robot is carrying something."""
 
 import pytest
-from helpers import HOUSEHOLD, KITCHEN, KNIFE, TABLE, Run, say, scene
+from helpers import BOWL, HOUSEHOLD, KITCHEN, KNIFE, TABLE, Run, say, scene, stare
 
 from fusion_nodes.events import Outcome, Status
 
@@ -42,6 +42,30 @@ def test_the_other_order_counts_whatever_its_placing_step_speaker_or_track(first
 def test_an_order_for_a_thing_that_is_not_settled_may_be_for_the_one_being_carried(text):
     run = at_work("give me the knife").play(say(text, 5), until=10)
     assert run.deeds == ["bring knife", "STOP", "CLARIFY"]
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        [say("put that down now", 5)],
+        [say("put down what you're holding", 5)],
+        [say("put that sharp thing down", 5)],
+        [scene(4, TABLE), say("put it down", 5)],
+        [scene(4, TABLE), say("put the knife down", 5)],
+        [*stare(BOWL, 4.5, 7), say("put it down", 5)],
+    ],
+)
+def test_an_order_that_is_too_unsure_to_act_on_still_stops_the_task(events):
+    run = at_work("give me the knife").play(*events, until=10)
+    assert run.deeds[1] == "STOP" and not run.standing
+
+
+@pytest.mark.parametrize("verb", ["give me", "pick up"])
+@pytest.mark.parametrize("ending", [", not the red cup", " rather than the red one"])
+def test_an_order_that_rules_out_the_thing_in_hand_stops_the_task(verb, ending):
+    order = say(f"{verb} the blue cup{ending}", 5)
+    assert at_work(f"{verb} the red cup").play(order, until=10).deeds[1:] == ["STOP", "CLARIFY"]
+    assert "STOP" not in at_work(f"{verb} the knife").play(order, until=10).deeds
 
 
 def test_an_agreement_that_begins_with_no_confirms_nothing():
