@@ -12,6 +12,7 @@ import pytest
 
 _namespaces = count()
 
+DEMO = [sys.executable, "-c", "from fusion_nodes.ros.executables import demo; demo()"]
 FLOOD = """
 import sys, time, rclpy
 from rclpy.serialization import serialize_message
@@ -177,6 +178,19 @@ class Robot:
             process.send_signal(signal.SIGALRM)  # a node then says where it is stuck
             process.wait(20)
             pytest.fail(f"{process.args} ignored Ctrl-C; the log:\n{self.log}")
+
+
+def shown_until(command, *words):
+    """Gives Ctrl-C once all the words are shown, however slowly the command started."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, "--duration", "120"], **pipes) as process:
+        shown = ""
+        while not all(each in shown for each in words) and (line := process.stdout.readline()):
+            shown += line
+        process.send_signal(signal.SIGINT)
+        shown, errors = shown + process.stdout.read(), process.stderr.read()
+    assert all(each in shown for each in words), shown + errors
+    return subprocess.CompletedProcess(command, process.returncode, shown, errors)
 
 
 def _has_answered(client, enquiry, process):

@@ -8,6 +8,7 @@ from time import time
 import pytest
 from helpers import BLUE_CUP, BOWL, RED_CUP, look, real_data, say, scene
 from numpy.testing import assert_allclose
+from ros_fixtures import DEMO, shown_until
 
 from fusion_nodes import load_settings
 from fusion_nodes.files.trials import read_trials
@@ -168,22 +169,11 @@ def test_unbuilt_messages_give_the_fix(ros_context):
 
 
 def test_the_demo(ros_context):
-    code = "from fusion_nodes.ros.executables import demo; demo()"
-    result = subprocess.run(
-        [sys.executable, "-c", code, "--duration", "16", "--rps", "identity:=true"],
-        capture_output=True,
-        text=True,
-    )
-    assert (result.returncode, result.stderr) == (0, "")
-    assert all(
-        word in result.stdout
-        for word in (
-            "said",
-            "COMMIT",
-            "####",
-            "[right]",
-            "Score (simulated)",
-            "RPS head",
-            "for owner",
-        )
-    )
+    words = "said", "COMMIT", "####", "[right]", "RPS head", "for owner"
+    result = shown_until([*DEMO, "--rps", "identity:=true"], *words)
+    assert (result.returncode, result.stderr) == (0, "") and "Score (simulated)" in result.stdout
+
+
+def test_the_demo_ends_by_itself(ros_context):
+    result = subprocess.run([*DEMO, "--duration", "3"], capture_output=True, text=True, timeout=60)
+    assert result.returncode == 0 and "Score (simulated)" in result.stdout, result.stderr

@@ -1,13 +1,12 @@
 """Whole tasks, objections and voice activity, on a live node."""
 
 import json
-import subprocess
-import sys
 from dataclasses import replace
 from time import time
 
 import pytest
 from helpers import BOWL, RED_CUP, ROOT, say, scene, stare
+from ros_fixtures import DEMO, shown_until
 
 from fusion_nodes import load_settings
 from fusion_nodes.files.trials import read_trials
@@ -96,7 +95,4 @@ def decided(robot, began):
 
 
 def test_the_demo_shows_a_correction_and_a_put_that_there(ros_context):
-    code = "from fusion_nodes.ros.executables import demo; demo()"
-    command = [sys.executable, "-c", code, "--duration", "32"]
-    shown = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert all(words in shown for words in ("no, the other one", "STOP", "[right] put", " -> "))
+    assert shown_until(DEMO, "no, the other one", "STOP", "[right] put", " -> ").returncode == 0
