@@ -1,13 +1,12 @@
-"""Reading a turn as the answer to a question, or as a correction."""
+"""Reading a turn as the answer to a question, or to a slot that a correction has opened."""
 
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from fusion_nodes.intent import doubts
 from fusion_nodes.intent.actions import action_probabilities, action_verdict
 from fusion_nodes.intent.context import Context, Question
+from fusion_nodes.intent.corrections import against_the_offer, correction_of
 from fusion_nodes.intent.judging import judged
 from fusion_nodes.intent.plan import ACTION, DESTINATION, GO_AHEAD, TARGET, Plan, Slot, Verdict
 from fusion_nodes.intent.planner import Planner, transcript_of, with_doubt
@@ -15,7 +14,7 @@ from fusion_nodes.intent.results import Kind
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.slots import Wanted
 from fusion_nodes.intent.soundness import made_sound
-from fusion_nodes.intent.utterance import PLAUSIBLE, Alternative, only_rules_out, takes_back
+from fusion_nodes.intent.utterance import PLAUSIBLE, Alternative, takes_back
 from fusion_nodes.language.command import (
     Act,
     Command,
@@ -25,7 +24,6 @@ from fusion_nodes.language.command import (
     Where,
 )
 from fusion_nodes.language.matcher import FITS
-from fusion_nodes.language.names import Certainty
 from fusion_nodes.language.steps import HANDLING, WITH_A_DESTINATION, is_it, place_of
 
 _ANSWERING = 0.4  # share of what was heard, for the turn to be taken as an answer at all
@@ -57,34 +55,6 @@ def _repeats_what_it_objects_to(plan: Plan, situation: Situation, context: Conte
     return doubts.share(situation, takes_back) >= PLAUSIBLE
 
 
-def correction_of(plan: Plan, situation: Situation, asked: Slot | None = None) -> Question | None:
-    """The slot that "no, the blue one" opens again: `asked`, unless the words fit only another."""
-    lead = doubts.leading(situation)
-    if not lead or _share(situation, Act.ANSWER) <= 0.5:
-        return None
-    said = lead.steps[0].target
-    if only_rules_out(said) or not takes_back(lead.command):
-        return None
-    slots = [
-        slot
-        for slot, it in plan.verdicts.items()
-        if slot.role == TARGET or (slot.role == DESTINATION and it.indices)
-    ]
-    likely = [slot for slot in slots if said and _may_be_about(plan[slot], said)]
-    if asked and said and (asked in likely or not likely):
-        return Question(plan, asked, is_a_correction=True, is_a_guess=len(likely) > 1)
-    place = Slot(plan.steps[-1], DESTINATION)
-    is_a_place = said is None and (place in slots or plan.action(place.step) in HANDLING)
-    # Where no place was named before, "... to the bowl" may be what is left of "change it to".
-    may_be_a_swap = place not in slots and lead.steps[0].placing is Where.TO
-    slot = place if is_a_place else Slot(place.step, TARGET)
-    slot = next(iter(likely), plan.same.get(slot, slot))
-    is_certain = (len(likely) == 1 or len(slots) <= 1) if said else is_a_place and not may_be_a_swap
-    return Question(
-        plan, slot, is_a_correction=True, is_a_guess=len(plan.steps) > 1 or not is_certain
-    )
-
-
 def _as_an_answer(
     situation: Situation, context: Context, question: Question, now: float
 ) -> Plan | None:
@@ -93,11 +63,10 @@ def _as_an_answer(
         if _share(situation, Act.OBJECTION) >= PLAUSIBLE:
             declined = Verdict(Kind.REJECT, "declined", "The answer was no.")
             return question.plan.updated({GO_AHEAD: declined}, said)
-        # To "Where?", "no, the apple" is about what to put. To "The bowl?", a "no" is against it.
-        asked = question.slot if question.offered else None
-        correction = len(question.offered) < 2 and correction_of(question.plan, situation, asked)
-        if correction:
-            question, context = correction, replace(context, question=correction)
+        # To "Where?", "no, the apple" is about what to put.
+        correction = None if question.offered else correction_of(question.plan, situation)
+        question = correction or against_the_offer(question, situation)
+        context = replace(context, question=question)
     if lead and _share(situation, Act.REQUEST) > 0.5 and not _stays_on(question, lead, situation):
         return Planner(situation, replace(context, question=None), now).plan()
     sureness = doubts.share(situation, _answers)
@@ -195,10 +164,12 @@ def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: boo
     is_kept = doubt == doubts.DEFERRED or (
         doubt == doubts.UNREAD and question.plan[asked].code in ("ambiguous", "confident")
     )
+    # With no "no", the words may carry on from the doubted ones: "but not ..." "the knife".
+    may_carry_on = doubts.share(situation, takes_back) < _SURE
     if asked == GO_AHEAD and not question.is_a_correction:
-        # With no "no", the words may carry on from the doubted ones: "but not ..." "the knife".
-        may_carry_on = doubts.share(situation, takes_back) < _SURE
         is_kept = not agrees and (is_kept or may_carry_on or plan.deeds == question.plan.deeds)
+    elif doubt == doubts.UNREAD and may_carry_on and not agrees:
+        is_kept |= _leaves_what_was_named(plan, question, situation)
     if question.is_a_correction and plan[GO_AHEAD].kind != Kind.COMMIT:
         plan = with_doubt(plan, doubt if is_kept else doubts.MAYBE_TALK)  # it never got a "yes"
     elif not is_kept:
@@ -207,6 +178,12 @@ def _confirmed(plan: Plan, question: Question, situation: Situation, agrees: boo
     if new == doubts.MAYBE_TALK and not doubts.share(situation, lambda it: it.for_another) > 0.5:
         new = None
     return with_doubt(plan, new)
+
+
+def _leaves_what_was_named(plan: Plan, question: Question, situation: Situation) -> bool:
+    focus = question.focus(situation.things)
+    chosen = (each.index_in(situation.things) for each in plan[question.slot].choices)
+    return focus is not None and any(at is not None and not focus[at] for at in chosen)
 
 
 def _description(role: str, alternative: Alternative) -> Description | None:
@@ -228,19 +205,6 @@ def _is_a_list(alternative: Alternative) -> bool:
     """ "The red one and the blue one"."""
     steps = alternative.steps
     return len(steps) > 1 and all(it.target and not (it.actions or it.destination) for it in steps)
-
-
-def _may_be_about(verdict: Verdict, said: Description) -> bool:
-    """Whether the words fit a thing of the kind that the slot holds."""
-    if not (verdict.belief and verdict.belief.candidates.in_scene):
-        return False
-    names = verdict.belief.situation.things.names
-    kinds = {names.spoken(at)[1] for at in verdict.indices}
-    fitting = np.flatnonzero(names.fit(said).certainty == Certainty.SURE).tolist()
-    is_other = said.reference is Reference.OTHER
-    return any(
-        names.spoken(at)[1] in kinds for at in fitting if not (is_other and at in verdict.indices)
-    )
 
 
 def _stays_on(question: Question, alternative: Alternative, situation: Situation) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from math import inf
 
 from fusion_nodes.events import Outcome, SceneObject, Status
-from fusion_nodes.intent.answers import correction_of
 from fusion_nodes.intent.context import Context, Question, Task
+from fusion_nodes.intent.corrections import correction_of
 from fusion_nodes.intent.plan import TARGET, Plan, Slot
 from fusion_nodes.intent.request import FINISHED, OBJECTION_TIME, Request, State
 from fusion_nodes.intent.situation import Situation

@@ -44,13 +44,12 @@ def _needless_moves(
     for step in {slot.step for slot in verdicts}:
         taken, slot = Slot(step, TARGET), Slot(step, DESTINATION)
         target, place = _latest(taken, verdicts, context), _latest(slot, verdicts, context)
-        said = wanted[taken].description if taken in wanted else None
-        if not (target and place):
+        said = wanted[taken].description if {taken, slot} <= wanted.keys() else None
+        was_said = question and question.plan[slot].reason == _IS_THERE
+        may_have_moved = question and taken in question.plan.same
+        if not (target and place) or was_said or may_have_moved:
             continue
-        if question and question.plan[slot].reason == _IS_THERE:
-            if slot not in verdicts:  # it may be another thing now, which is not there
-                opened[slot] = replace(place, reason="")
-        elif goes_nowhere(said, target, place) or lies_there(target, place):
+        if goes_nowhere(said, target, place) or lies_there(target, place):
             opened[slot] = replace(place, kind=Kind.CLARIFY, code="ambiguous", reason=_IS_THERE)
     return opened
 

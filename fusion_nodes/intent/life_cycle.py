@@ -7,7 +7,7 @@ from fusion_nodes.events import Outcome
 from fusion_nodes.intent import doubts
 from fusion_nodes.intent.answers import plan_for
 from fusion_nodes.intent.authority import Asker, Authority, Standing
-from fusion_nodes.intent.broken_off import may_be_negated
+from fusion_nodes.intent.broken_off import may_finish_a_sentence
 from fusion_nodes.intent.context import Context, Question
 from fusion_nodes.intent.conversation import Conversations, open_in
 from fusion_nodes.intent.decisions import decisions_on
@@ -60,7 +60,11 @@ class LifeCycle:
         situation = self.situation(turn)
         context = self.conversations.context_of(situation)
         plan = plan_for(situation, context, now) if turn.may_ask else None
-        if plan and plan[GO_AHEAD].kind == Kind.COMMIT and may_be_negated(turn, self.timeline):
+        if (
+            plan
+            and plan[GO_AHEAD].kind == Kind.COMMIT
+            and may_finish_a_sentence(turn, self.timeline)
+        ):
             plan = with_doubt(plan, doubts.UNREAD)
         return plan, context
 
@@ -85,7 +89,9 @@ class LifeCycle:
                     self._retract(request, turn, now)
                 elif request.is_open and not may_answer:
                     self.lapse(request, _WITHDRAWN, now)
-            if request.state is State.COMMITTED and may_be_negated(request.turns[-1], timeline):
+            if request.state is State.COMMITTED and may_finish_a_sentence(
+                request.turns[-1], timeline
+            ):
                 self._retract(request, request.turns[-1], now)  # the first half came late
 
     def take(self, turn: Turn, now: float, overdue: bool = False) -> bool:
@@ -223,7 +229,7 @@ class LifeCycle:
         return same
 
     def _gist(self, turn: Turn) -> object:
-        return doubts.gist(self.situation(turn)), may_be_negated(turn, self.timeline)
+        return doubts.gist(self.situation(turn)), may_finish_a_sentence(turn, self.timeline)
 
     def _hindrance(self, request: Request, turns: list[Turn]) -> Why | None:
         if turns[0].start <= self.timeline.stopped:

@@ -9,7 +9,7 @@ from fusion_nodes.intent.belief import Belief
 from fusion_nodes.intent.results import Kind, Posterior
 from fusion_nodes.intent.things import Choice
 from fusion_nodes.language import questions
-from fusion_nodes.language.command import Description, Where
+from fusion_nodes.language.command import Description, Reference, Where
 from fusion_nodes.language.names import Certainty, Names
 from fusion_nodes.language.steps import CARRYING, HANDLING
 
@@ -52,7 +52,8 @@ class Verdict:
         said = self.belief.description
         is_narrowed = self.code == "unclear_words" or self.belief.named.any()
         is_anything = self.kind == Kind.CLARIFY and not is_narrowed
-        return is_anything or bool(said and _fits(said, choice, self.belief))
+        is_another = said and said.reference is Reference.OTHER
+        return is_anything or bool(said and not is_another and _fits(said, choice, self.belief))
 
     def rules_out(self, choice: Choice) -> bool:
         """As "the blue cup, not the red one" does the red cup."""

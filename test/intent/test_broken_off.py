@@ -1,4 +1,4 @@
-"""A sentence that breaks off just before what it rules out."""
+"""A sentence that breaks off just before what it rules out, or before a landmark."""
 
 import pytest
 from helpers import KITCHEN, KNIFE, Run, exchange, say, scene, stare
@@ -13,6 +13,8 @@ from helpers import KITCHEN, KNIFE, Run, exchange, say, scene, stare
         ("Give me the bowl, but not...", "The knife, please."),
         ("give me the bowl instead of", "the knife"),
         ("give me everything except", "the knife"),
+        ("give me the cup next to", "the knife"),
+        ("give me the cup near", "the knife"),
         ("please don't bring me", "the knife"),
     ],
 )
@@ -42,3 +44,7 @@ def test_a_yes_settles_it():
 @pytest.mark.parametrize("before", ["no, wait", "never mind", "forget it", "thank you", "um"])
 def test_a_request_after_a_finished_remark_is_not_doubted(before):
     assert exchange(say(before), say("give me the knife", 2.2)).standing == ["bring knife"]
+
+
+def test_thanks_negate_nothing():
+    assert exchange(say("thanks"), say("the knife please", 2.2)).deeds == ["bring knife"]

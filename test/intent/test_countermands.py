@@ -89,6 +89,7 @@ def test_the_other_order_is_carried_out_once_it_is_confirmed():
         ("give me the knife", "pick up the cup"),
         ("give me the knife", "pick up the ball"),
         ("give me the knife", "give me that"),
+        ("put the knife in the bowl", "give me another knife"),
         ("pick up the knife", "put it in the bowl"),
     ],
 )

@@ -50,6 +50,29 @@ def test_a_needless_move_is_asked_about_once_however_it_was_pieced_together(text
     assert talk([TRAY, *KNIVES], *texts, "yes").standing == ["put red_knife tray"]
 
 
-def test_another_thing_may_take_the_place_of_one_that_is_there_already():
-    run = talk([TRAY, *KNIVES], "leave the red knife on the tray", "no, the blue one")
-    assert run.decisions[-1].reason.startswith("Where shall I put the blue knife?")
+def test_a_no_does_not_confirm_a_needless_move():
+    assert not talk([TRAY, *KNIVES], "leave the red knife on the tray", "no, the blue one").standing
+
+
+@pytest.mark.parametrize("answer", ["I mean the white one", "oh sorry, yes, the white one"])
+def test_words_that_fit_what_was_offered_are_not_turned_against_it(answer):
+    plate = thing("plate", 0.6, 0.5, label="white plate")
+    run = talk([BOWL, plate], "give me the bole", answer, "yes")
+    assert run.deeds == ["CLARIFY", "CLARIFY", "bring bowl"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "done"),
+    [
+        (
+            ("put the red cup in the bole and give me the blue cup", "no, on the tray"),
+            ["put red_cup tray", "bring blue_cup"],
+        ),
+        (
+            ("give me the red cup and the bole", "no, the blue cup", "yes"),
+            ["bring red_cup", "bring blue_cup"],
+        ),
+    ],
+)
+def test_the_other_steps_stay_as_they_were(texts, done):
+    assert talk([BOWL, RED_CUP, BLUE_CUP, TRAY], *texts).standing == done
