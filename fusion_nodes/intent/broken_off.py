@@ -2,9 +2,10 @@
 
 from fusion_nodes.intent.timeline import AFTERTHOUGHT, Segment, Timeline, Turn
 from fusion_nodes.intent.utterance import Alternative
-from fusion_nodes.language.command import Act, Command
+from fusion_nodes.language.command import Act, Command, Relation
 
 _SEARCH_FOR_A_WORD = 10.0  # s, which leaves room for the robot's question in between
+_FINISHED = 0.9  # clarity
 _MOST_EARLIER = 5  # segments, each of which costs a reading
 
 
@@ -27,6 +28,8 @@ def _finishes(before: Segment, after: Segment) -> bool:
     whole = after.read(f"{start.text.rstrip(' .,…-')} {end.text}")[:1]
     apart = _unwanted(start.command) + _unwanted(end.command)
     apart += sum(step.destination is not None for step in end.steps)  # "on the tray" says which
+    if start.command.clarity > _FINISHED:  # "the cup on the left" waits for no landmark
+        apart += sum(not each.landmarks for each in _relations(start.command))
     return any(
         (each.act is Act.OBJECTION and before.only_refuses) or _unwanted(each) > apart
         for each in whole
@@ -39,7 +42,10 @@ def _likeliest(segment: Segment) -> Alternative:
 
 def _unwanted(command: Command) -> int:
     """How many things it describes only to rule them out, or as landmarks."""
-    targets = [step.target for step in command.steps if step.target]
-    landmarks = (it for each in targets for own in each.relations for it in own.landmarks)
-    excluded = (it for each in targets for it in each.excluded)
+    landmarks = (it for each in _relations(command) for it in each.landmarks)
+    excluded = (it for step in command.steps if step.target for it in step.target.excluded)
     return sum(each.describes for each in (*landmarks, *excluded))
+
+
+def _relations(command: Command) -> list[Relation]:
+    return [each for step in command.steps if step.target for each in step.target.relations]

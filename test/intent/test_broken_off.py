@@ -1,7 +1,7 @@
 """A sentence that breaks off just before what it rules out, or before a landmark."""
 
 import pytest
-from helpers import KITCHEN, KNIFE, Run, exchange, say, scene, stare
+from helpers import KITCHEN, KNIFE, Run, exchange, look, say, scene, stare
 
 
 @pytest.mark.parametrize("pause", [0.7, 1.8, 4, 7])
@@ -48,3 +48,9 @@ def test_a_request_after_a_finished_remark_is_not_doubted(before):
 
 def test_thanks_negate_nothing():
     assert exchange(say("thanks"), say("the knife please", 2.2)).deeds == ["bring knife"]
+
+
+@pytest.mark.parametrize("which", ["on the left", "on the right", "in front"])
+def test_an_answer_is_no_landmark_for_a_finished_sentence(which):
+    words = say(f"give me the cup {which}"), look((0, 0, 3), 0.5), say("the blue cup", 5)
+    assert exchange(*words).deeds == ["CLARIFY", "bring blue_cup"]
