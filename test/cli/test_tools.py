@@ -50,6 +50,7 @@ def test_the_doctor_and_the_monitor_on_a_running_system(robot):
     robot.start(f"qos_overrides.{robot.namespace}/cues/gaze.subscription.reliability:=reliable")
     robot.start("speech_delay:=0.1", executable="sim_node", wait=False)
     robot.node.create_publisher(robot.type("fusion_msgs/Ray"), "cues/gaze", qos_profile_sensor_data)
+    robot.until(lambda: robot.decisions, 60)  # else a slow start would be among the findings
     found = command("doctor", "--namespace", robot.namespace, "--duration", "6")
     assert found.returncode == 1 and [line[:41] for line in found.stdout.splitlines()] == [
         "gaze: the intent node's QoS cannot hear t"
