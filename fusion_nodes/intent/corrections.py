@@ -9,12 +9,7 @@ from fusion_nodes.intent.context import Question
 from fusion_nodes.intent.plan import DESTINATION, TARGET, Plan, Slot, Verdict
 from fusion_nodes.intent.situation import Situation
 from fusion_nodes.intent.utterance import Alternative, only_rules_out, takes_back
-from fusion_nodes.language.command import (
-    Act,
-    Description,
-    Reference,
-    Where,
-)
+from fusion_nodes.language.command import Act, Description, Reference, Where
 from fusion_nodes.language.names import Certainty
 from fusion_nodes.language.steps import HANDLING
 

@@ -60,11 +60,8 @@ class LifeCycle:
         situation = self.situation(turn)
         context = self.conversations.context_of(situation)
         plan = plan_for(situation, context, now) if turn.may_ask else None
-        if (
-            plan
-            and plan[GO_AHEAD].kind == Kind.COMMIT
-            and may_finish_a_sentence(turn, self.timeline)
-        ):
+        is_undoubted = plan and plan[GO_AHEAD].kind == Kind.COMMIT
+        if plan and is_undoubted and may_finish_a_sentence(turn, self.timeline):
             plan = with_doubt(plan, doubts.UNREAD)
         return plan, context
 
@@ -89,10 +86,9 @@ class LifeCycle:
                     self._retract(request, turn, now)
                 elif request.is_open and not may_answer:
                     self.lapse(request, _WITHDRAWN, now)
-            if request.state is State.COMMITTED and may_finish_a_sentence(
-                request.turns[-1], timeline
-            ):
-                self._retract(request, request.turns[-1], now)  # the first half came late
+            last = request.turns[-1]
+            if request.state is State.COMMITTED and may_finish_a_sentence(last, timeline):
+                self._retract(request, last, now)  # the first half came late
 
     def take(self, turn: Turn, now: float, overdue: bool = False) -> bool:
         """Decides a turn that is complete. Gives whether it asked or answered anything."""
