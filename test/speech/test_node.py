@@ -10,8 +10,6 @@ pytest.importorskip("faster_whisper", reason="the speech extra is absent; use ./
 
 from fusion_nodes.speech.audio import save_wave
 
-PATIENT = "speech.max_age:=20.0"  # on a busy machine the model may take longer than the default
-
 
 def start(robot, *parameters):
     return robot.start(*parameters, executable="speech_node", wait=False)
@@ -21,7 +19,7 @@ def test_put_that_there(robot, track, tmp_path):
     """The long silence lets the nodes find each other, or the voice would be noticed late."""
     sound, (first, second) = track(4, "Put that", 0.3, "over there.", 1)
     save_wave(sound, tmp_path, "said.wav")
-    robot.start("actions:=[bring, put]", PATIENT)
+    robot.start("actions:=[bring, put]")
     robot.connect("objects", "gaze", "pointing")
     activity, began = robot.listen("cues/speech/activity", "std_msgs/Bool"), []
     start(robot, f"file:={tmp_path}/said.wav")
@@ -43,7 +41,7 @@ def test_put_that_there(robot, track, tmp_path):
 
 def test_the_robots_own_voice_asks_for_nothing(robot, track, tmp_path):
     save_wave(track(0.5, "Give me the bowl.", 1)[0], tmp_path, "said.wav")
-    robot.start(PATIENT)
+    robot.start("speech.max_age:=20.0")  # else a slow model gets it dropped for its age instead
     heard = robot.listen("cues/speech", "fusion_msgs/Speech")
     start(robot, f"file:={tmp_path}/said.wav")
 
