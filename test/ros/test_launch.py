@@ -49,6 +49,8 @@ def test_the_simulation_with_rps_and_identity(robot):
     robot.until(
         lambda: (
             heads
+            # The owner's first turn may come before the intent node has started.
+            and any(each.identity for each in robot.decisions)
             and {"identity_unknown", "identity_conflict"}
             <= {each.reason_code for each in robot.decisions}
         ),
